@@ -1,0 +1,128 @@
+// Package streaming is the Hadoop Streaming protocol as a mapper or reducer
+// sees it: lines in and out, key groups, counters and the task's environment.
+// Nothing in it allocates for each line.
+package streaming
+
+import (
+	"bytes"
+	"errors"
+	"io"
+)
+
+// ErrLineTooLong is returned for a line past a Reader's limit.
+var ErrLineTooLong = errors.New("line too long")
+
+// blockSize is how much a Reader asks for at once: enough to make system calls
+// rare, little enough to stay in the processor's cache.
+const blockSize = 128 << 10
+
+// Slack is the spare capacity that follows every block a Reader returns, so
+// that callers may load whole words at its end.
+const Slack = 64
+
+// A Reader cuts its input into lines as Hadoop does: LF, CR and CRLF each end
+// one, and the last needs no ending.
+type Reader struct {
+	src        io.Reader
+	buf        []byte
+	start, end int // buf[start:end] is read but not yet returned
+	limit      int
+	lines      []byte // what Line has left of the current block
+	err        error
+}
+
+// NewReader returns a Reader that refuses lines longer than limit bytes.
+func NewReader(src io.Reader, limit int) *Reader {
+	return &Reader{src: NormalizeEndings(src), buf: make([]byte, blockSize, blockSize+Slack), limit: limit}
+}
+
+// Block returns one or more whole lines, each ending in LF, or io.EOF. The
+// bytes are valid until the next call.
+func (r *Reader) Block() ([]byte, error) {
+	r.end = copy(r.buf, r.buf[r.start:r.end])
+	r.start = 0
+	for r.err == nil {
+		if r.end == len(r.buf) {
+			if r.end > r.limit {
+				r.err = ErrLineTooLong
+				break
+			}
+			size := min(2*r.end, r.limit+1)
+			r.buf = append(make([]byte, 0, size+Slack), r.buf...)[:size]
+		}
+		var n int
+		n, r.err = r.src.Read(r.buf[r.end:min(len(r.buf), r.end+blockSize)])
+		fresh := r.buf[r.end : r.end+n]
+		r.end += n
+		if bytes.IndexByte(fresh, '\n') >= 0 {
+			r.start = r.end - n + bytes.LastIndexByte(fresh, '\n') + 1
+			return r.buf[:r.start], nil
+		}
+	}
+	return nil, r.err
+}
+
+// Line returns the next line without its ending, or io.EOF. The bytes are valid
+// until the next call. Do not mix it with Block.
+func (r *Reader) Line() ([]byte, error) {
+	if len(r.lines) == 0 {
+		var err error
+		if r.lines, err = r.Block(); err != nil {
+			return nil, err
+		}
+	}
+	i := bytes.IndexByte(r.lines, '\n')
+	line := r.lines[:i]
+	r.lines = r.lines[i+1:]
+	return line, nil
+}
+
+// NormalizeEndings returns src with every line, the last included, ending in LF.
+func NormalizeEndings(src io.Reader) io.Reader {
+	return &endings{src: src, last: '\n'}
+}
+
+type endings struct {
+	src  io.Reader
+	last byte // the last byte that src gave
+	err  error
+}
+
+func (e *endings) Read(p []byte) (int, error) {
+	for e.err == nil && len(p) > 0 {
+		var n int
+		if n, e.err = e.src.Read(p); n == 0 {
+			continue
+		}
+		afterCR := e.last == '\r'
+		e.last = p[n-1]
+		if n = rewriteCR(p[:n], afterCR); n > 0 {
+			return n, nil
+		}
+	}
+	if errors.Is(e.err, io.EOF) && len(p) > 0 && e.last != '\n' && e.last != '\r' {
+		p[0], e.last = '\n', '\n'
+		return 1, nil
+	}
+	return 0, e.err
+}
+
+// rewriteCR turns CR and CRLF into LF in place and returns the new length.
+func rewriteCR(p []byte, afterCR bool) int {
+	from, to := 0, 0
+	for {
+		if afterCR && from < len(p) && p[from] == '\n' {
+			from++
+		}
+		i := bytes.IndexByte(p[from:], '\r')
+		if i < 0 {
+			if from == to {
+				return len(p)
+			}
+			return to + copy(p[to:], p[from:])
+		}
+		to += copy(p[to:], p[from:from+i])
+		p[to] = '\n'
+		from, to, afterCR = from+i+1, to+1, true
+	}
+}
