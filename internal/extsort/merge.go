@@ -1,0 +1,180 @@
+package extsort
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// A Merger reads sorted runs as one. Of equal keys, the earlier run's come first.
+type Merger struct {
+	cursors []Cursor
+	heads   []head   // the current key of each cursor
+	losers  []uint32 // a tournament tree: the run that lost at each node
+	winner  uint32
+	skip    int // how many bytes all keys share
+	started bool
+	err     error
+}
+
+// A head is fifteen bytes of a key above its length, capped at goesOn.
+type head struct{ high, low uint64 }
+
+const goesOn = 16
+
+// exhausted sorts after every key.
+var exhausted = head{^uint64(0), ^uint64(goesOn)}
+
+// Merge returns the records of runs in key order. If reading them all at once
+// would take more than budget bytes, neighbours are first merged into longer runs.
+func (s *Store) Merge(ctx context.Context, runs []Run, budget int) (*Merger, error) {
+	runs = slices.DeleteFunc(slices.Clone(runs), Run.Empty)
+	for fanIn(runs, budget) < len(runs) {
+		var longer []Run
+		w := s.NewWriter()
+		for len(runs) > 0 {
+			if err := context.Cause(ctx); err != nil {
+				return nil, err
+			}
+			n := fanIn(runs, budget)
+			run, err := s.mergeInto(w, runs[:n])
+			if err != nil {
+				return nil, err
+			}
+			longer, runs = append(longer, run), runs[n:]
+			if rest := slices.Concat(longer, runs); fanIn(rest, budget) == len(rest) {
+				break
+			}
+		}
+		runs = append(longer, runs...)
+	}
+	return s.newMerger(runs), nil
+}
+
+// fanIn is how many of the first runs can be read at once: two at least.
+func fanIn(runs []Run, budget int) int {
+	for i, run := range runs {
+		if budget -= run.largest; budget < 0 && i >= 2 {
+			return i
+		}
+	}
+	return len(runs)
+}
+
+func (s *Store) mergeInto(w *RunWriter, runs []Run) (Run, error) {
+	if len(runs) == 1 {
+		return runs[0], nil
+	}
+	m := s.newMerger(runs)
+	for c := m.Next(); c != nil; c = m.Next() {
+		w.Add(c.Record, c.KeyLen)
+	}
+	if m.err != nil {
+		return Run{}, m.err
+	}
+	return w.Finish()
+}
+
+func (s *Store) newMerger(runs []Run) *Merger {
+	k := max(len(runs), 1)
+	m := &Merger{cursors: make([]Cursor, k), heads: make([]head, k), losers: make([]uint32, k)}
+	for i, run := range runs {
+		m.cursors[i].Open(s, run)
+		if n := sharedLen(runs[0].shared, run.shared); i == 0 || n < m.skip {
+			m.skip = n
+		}
+	}
+	return m
+}
+
+// Next returns the cursor that holds the next record, or nil at the end.
+func (m *Merger) Next() *Cursor {
+	winner := m.winner
+	if m.started {
+		m.advance(winner)
+		winner = m.replay(winner)
+	} else {
+		m.started, winner = true, m.play(1)
+	}
+	m.winner = winner
+	if m.heads[winner] == exhausted || m.err != nil {
+		return nil
+	}
+	return &m.cursors[winner]
+}
+
+// Err returns the error, if any, that ended the merge early.
+func (m *Merger) Err() error { return m.err }
+
+func (m *Merger) advance(run uint32) {
+	c := &m.cursors[run]
+	if !c.Next() {
+		m.heads[run] = exhausted
+		if c.err != nil {
+			m.err = c.err
+		}
+		return
+	}
+	key := c.Record[m.skip:c.KeyLen]
+	high := binary.BigEndian.Uint64(key[:8])
+	if len(key) < 8 {
+		m.heads[run] = head{high &^ (^uint64(0) >> (8 * uint(len(key)) & 63)), uint64(len(key))}
+		return
+	}
+	m.heads[run] = head{high, prefix(key[8:]) + 8}
+}
+
+// play holds the first tournament below a node and returns its winner.
+func (m *Merger) play(node int) uint32 {
+	if node >= len(m.heads) {
+		run := uint32(node - len(m.heads))
+		m.advance(run)
+		return run
+	}
+	a, b := m.play(2*node), m.play(2*node+1)
+	if m.beats(b, a) == 1 {
+		a, b = b, a
+	}
+	m.losers[node] = b
+	return a
+}
+
+// replay carries a run's new key up the tree. Which side wins is as good as
+// random, so it swaps by arithmetic and spares the branch predictor.
+func (m *Merger) replay(winner uint32) uint32 {
+	heads, losers := m.heads, m.losers
+	w := heads[winner]
+	for node := (int(winner) + len(heads)) / 2; node > 0; node /= 2 {
+		rival := losers[node]
+		r := heads[rival]
+		_, lost := bits.Sub64(uint64(rival), uint64(winner), 0)
+		_, lost = bits.Sub64(r.low, w.low, lost)
+		_, lost = bits.Sub64(r.high, w.high, lost)
+		if (r.high^w.high)|(r.low^w.low)|(^w.low&goesOn) == 0 {
+			lost = m.beats(rival, winner)
+		}
+		swap := -lost
+		both := (rival ^ winner) & uint32(swap)
+		losers[node], winner = rival^both, winner^both
+		w.high ^= (w.high ^ r.high) & swap
+		w.low ^= (w.low ^ r.low) & swap
+	}
+	return winner
+}
+
+// beats returns 1 if run a's record comes before run b's, else 0.
+func (m *Merger) beats(a, b uint32) uint64 {
+	x, y := m.heads[a], m.heads[b]
+	_, less := bits.Sub64(uint64(a), uint64(b), 0)
+	if x == y && x.low&goesOn != 0 {
+		first, second := &m.cursors[a], &m.cursors[b]
+		order := bytes.Compare(first.Record[m.skip:first.KeyLen], second.Record[m.skip:second.KeyLen])
+		_, less = bits.Sub64(uint64(order+1), 1, less)
+		return less
+	}
+	_, less = bits.Sub64(x.low, y.low, less)
+	_, less = bits.Sub64(x.high, y.high, less)
+	return less
+}
