@@ -1,0 +1,110 @@
+// Package codec decompresses files by their suffix, as Hadoop does.
+package codec
+
+import (
+	"bufio"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+)
+
+// A Codec is a compression format, named by its file suffix.
+type Codec string
+
+// The codecs that Hadoop knows. Snappy and LZ4 have Hadoop's own framing, which is not read here.
+const (
+	None    Codec = ""
+	Gzip    Codec = ".gz"
+	Deflate Codec = ".deflate"
+	Bzip2   Codec = ".bz2"
+	Zstd    Codec = ".zst"
+	Snappy  Codec = ".snappy"
+	LZ4     Codec = ".lz4"
+)
+
+// Of returns the codec that a file's name calls for.
+func Of(name string) Codec {
+	switch c := Codec(strings.ToLower(path.Ext(name))); c {
+	case Gzip, Deflate, Bzip2, Zstd, Snappy, LZ4:
+		return c
+	default:
+		return None
+	}
+}
+
+// Readable reports whether Decompress supports c.
+func (c Codec) Readable() bool { return c != Snappy && c != LZ4 }
+
+// Open opens a local file for its decompressed bytes.
+func Open(name string) (io.ReadCloser, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return Of(name).Decompress(file)
+}
+
+// Decompress returns the plain bytes of src, which it takes over.
+func (c Codec) Decompress(src io.ReadCloser) (io.ReadCloser, error) {
+	if c == None {
+		return src, nil
+	}
+	plain, err := c.decoder(bufio.NewReaderSize(src, 64<<10))
+	if err != nil {
+		return nil, errors.Join(c.damaged(err), src.Close())
+	}
+	return &reader{c, plain, src}, nil
+}
+
+func (c Codec) decoder(src *bufio.Reader) (io.ReadCloser, error) {
+	switch c {
+	case Gzip:
+		return gzip.NewReader(src)
+	case Deflate:
+		return zlib.NewReader(src)
+	case Bzip2:
+		return io.NopCloser(bzip2.NewReader(src)), nil
+	case Zstd:
+		decoder, err := zstd.NewReader(src, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	default:
+		return nil, errors.ErrUnsupported
+	}
+}
+
+func (c Codec) damaged(err error) error {
+	if errors.Is(err, errors.ErrUnsupported) {
+		return fmt.Errorf("%s files are not supported here; convert them with hadoop fs -text", c)
+	}
+	// Not wrapped: an early EOF must not pass for the end of the input.
+	return fmt.Errorf("the %s data is truncated or corrupt (%s)", c, err.Error())
+}
+
+type reader struct {
+	codec      Codec
+	plain, src io.ReadCloser
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	n, err := r.plain.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = r.codec.damaged(err)
+	}
+	return n, err
+}
+
+func (r *reader) Close() error {
+	_ = r.plain.Close() // repeats what Read has reported
+	return r.src.Close()
+}
