@@ -1,0 +1,172 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+
+	"relstream/internal/decimal"
+)
+
+// maxTitleRows is how many lines above a table, comments aside, can be titles.
+const maxTitleRows = 12
+
+// A top is the start of one file: its titles, then records, of which the first may be a header.
+type top struct {
+	file    string
+	titles  []string
+	records []record
+	header  Answer
+
+	layout *Layout
+	wants  *Wants
+}
+
+// readTop returns nil for a file without rows.
+func readTop(sample Sample, l *Layout, header Answer, wants *Wants) *top {
+	t := &top{file: sample.File, records: parse(sample.Lines, l), header: header, layout: l, wants: wants}
+	if len(t.records) == 0 {
+		return nil
+	}
+	for _, r := range t.records[:t.countTitles()] {
+		t.titles, t.records = append(t.titles, string(Trim(r.line))), t.records[1:]
+	}
+	if t.header == 0 {
+		t.header = t.judge(t.records)
+	}
+	return t
+}
+
+// countTitles counts the leading records that are not part of the table.
+func (t *top) countTitles() int {
+	body := slices.DeleteFunc(slices.Clone(t.records), func(r record) bool { return isComment(r.line) })
+	width, _ := usualWidth(body, 2)
+	if t.layout.Separator == Tab && !slices.ContainsFunc(body, func(r record) bool { return len(trimEmpty(r.cells)) > 1 }) {
+		width = 0
+	}
+	width = max(width, 1)
+	sure, prose := 0, 0 // sure: how many are titles even if no header follows
+	for i, r := range t.records {
+		used := len(trimEmpty(r.cells))
+		switch comment := isComment(r.line); {
+		case r.spans || t.wants.namesCellOf(r) && !t.headerFollows(i+1, width) && (len(r.cells) >= width || !comment && i+1 < len(t.records) && !t.wants.namesCellOf(t.records[i+1])):
+			return i
+		case comment && (len(r.cells) != width || r.broken || len(r.line) == 1 || r.line[1] == ' ' || r.line[1] == '#'),
+			len(r.cells) == 1 && width > 1 && !isNumeric([]byte(r.cells[0])),
+			t.layout.Separator == Blanks && len(r.cells) != width && t.judge(t.records[i:]) == Yes && !t.wants.namesCellOf(r) && t.header != Yes:
+			if sure == i {
+				sure++
+			}
+		case comment, len(r.cells) != width || r.broken, used == 1 && width > 1, t.layout.Separator == Blanks && t.headerFollows(i+1, width):
+			// It could be a bad row or a sparse one, unless a header follows.
+		default:
+			if t.headerFollows(i, width) {
+				return i
+			}
+			return sure
+		}
+		if !isComment(r.line) {
+			if prose++; prose > maxTitleRows {
+				break
+			}
+		}
+	}
+	return min(sure, len(t.records)-1)
+}
+
+// headerFollows reports whether record i is a header with a name for each column.
+func (t *top) headerFollows(i, width int) bool {
+	if i >= len(t.records) || t.header == No {
+		return false
+	}
+	r := t.records[i]
+	return len(r.cells) == width && !isComment(r.line) && len(trimEmpty(r.cells)) >= min(width, 2) && t.judge(t.records[i:]) == Yes
+}
+
+// judge says whether the first of some records is a header.
+func (t *top) judge(records []record) Answer {
+	first := records[0]
+	switch {
+	case t.wants.namesCellOf(first):
+		return Yes
+	case slices.ContainsFunc(first.cells, func(cell string) bool { return isNumeric([]byte(cell)) }):
+		return No
+	}
+	hasNumbers := false
+	for column, cell := range first.cells {
+		if !t.holdsNumbers(records[1:], column, len(first.cells)) {
+			continue
+		}
+		if !t.isMissing([]byte(cell)) {
+			return Yes
+		}
+		hasNumbers = true
+	}
+	switch {
+	case hasNumbers && first.cells[0] == "" && !slices.Contains(first.cells[1:], "") && !comesAgain(records):
+		return 0 // as pandas and R head a column of row numbers
+	case hasNumbers || comesAgain(records):
+		return No
+	}
+	return 0
+}
+
+// holdsNumbers reports whether nearly all that a column holds is numbers.
+func (t *top) holdsNumbers(records []record, column, width int) bool {
+	numbers, others := 0, 0
+	for _, r := range records {
+		at := column
+		if t.layout.Separator == Blanks && column == width-1 {
+			at = len(r.cells) - 1 // rows may be ragged
+		}
+		switch {
+		case at >= len(r.cells) || t.isMissing([]byte(r.cells[at])):
+		case isNumeric([]byte(r.cells[at])):
+			numbers++
+		case r.cells[at] != t.records[0].cells[min(column, len(t.records[0].cells)-1)]: // cat repeats a header
+			others++
+		}
+	}
+	return numbers > 0 && (numbers >= 9*others || others == 1 && numbers >= 3)
+}
+
+func (t *top) isMissing(cell []byte) bool { return t.layout.IsNull(cell) || NullWord(cell) != "" }
+
+// isNumeric reports whether a cell is a number in any spelling, or a date of digits.
+func isNumeric(cell []byte) bool {
+	return decimal.IsNumber(cell) || decimal.NeedsMark(cell) || IsISODate(cell) || IsOtherDate(cell)
+}
+
+// comesAgain reports whether a cell of the first record, but not all of it, recurs in its column.
+func comesAgain(records []record) bool {
+	first := records[0].cells
+	for _, r := range records[1:] {
+		if slices.Equal(r.cells, first) {
+			continue
+		}
+		for i := range min(len(first), len(r.cells)) {
+			if r.cells[i] == first[i] && first[i] != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// headerCell removes what may wrap a name: blanks, quotes, and a # before the first.
+func headerCell(cell []byte, column int) []byte {
+	if column == 0 && len(cell) > 1 {
+		cell = bytes.TrimPrefix(cell, []byte("#"))
+	}
+	if cell = Trim(cell); len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
+		return Trim(cell[1 : len(cell)-1])
+	}
+	return cell
+}
+
+func headerNames(cells []string) []string {
+	names := make([]string, len(cells))
+	for i, cell := range cells {
+		names[i] = string(headerCell([]byte(cell), i))
+	}
+	return names
+}
