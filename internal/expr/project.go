@@ -1,0 +1,69 @@
+package expr
+
+import (
+	"relstream/hadoop/streaming"
+	"relstream/internal/table"
+)
+
+// A Cell is one output of a list: a column as it was typed, or a computed value.
+type Cell struct {
+	*table.Values
+	column   int
+	computed BytesFunc
+}
+
+// Cell compiles one output.
+func (c *Compiler) Cell(o Output) (Cell, error) {
+	if o.Node == nil {
+		return Cell{Values: c.Schema.Columns[o.Column].Values, column: o.Column}, nil
+	}
+	v, err := c.Compile(o.Node)
+	return Cell{Values: &table.Values{}, computed: v.Bytes}, err
+}
+
+// Get returns the cell of the current row.
+func (c *Cell) Get(row *table.Rows) []byte {
+	if c.computed != nil {
+		return c.computed(row)
+	}
+	return row.Field(c.column)
+}
+
+// A Projection is the cells of a list.
+type Projection []Cell
+
+// Project compiles outputs.
+func (c *Compiler) Project(outputs []Output) (Projection, error) {
+	p := make(Projection, len(outputs))
+	for i, o := range outputs {
+		var err error
+		if p[i], err = c.Cell(o); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// ProjectList binds and compiles a list. A nil one is all columns.
+func (c *Compiler) ProjectList(list List) (Projection, error) {
+	outputs, err := list.BindOrAll(c.Schema)
+	if err != nil {
+		return nil, err
+	}
+	return c.Project(outputs)
+}
+
+// Append appends the row's cells with tabs between them.
+func (p Projection) Append(dst []byte, row *table.Rows) []byte {
+	for i := range p {
+		if i > 0 {
+			dst = append(dst, '\t')
+		}
+		if cell := &p[i]; cell.computed != nil {
+			dst = append(dst, cell.computed(row)...)
+		} else {
+			dst = streaming.Append(dst, row.Field(cell.column))
+		}
+	}
+	return dst
+}
