@@ -1,0 +1,110 @@
+package join
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"relstream/internal/command"
+	"relstream/internal/expr"
+	"relstream/internal/operator"
+	"relstream/internal/table"
+)
+
+// An Output finishes joined rows: as they are, or through --columns.
+type Output struct {
+	Type Type
+
+	op       *operator.Operator
+	list     expr.List
+	labels   []string
+	compiler *expr.Compiler
+	columns  expr.Projection
+	line     []byte
+	row      table.Rows
+}
+
+// NewOutput returns an Output that writes to op's.
+func NewOutput(op *operator.Operator) *Output { return &Output{op: op} }
+
+// Flags returns the flags that shape the output.
+func (o *Output) Flags() []cli.Flag {
+	return []cli.Flag{
+		o.Type.Flag(),
+		command.Func("columns", "print this `LIST`, by position in the joined row: the key, then each table's kept columns", func(text string) (err error) {
+			o.list, err = expr.ParseList(text)
+			return err
+		}),
+		command.Func("labels", "`NAMES` for the joined row's columns, between commas", func(text string) error {
+			o.labels = append(o.labels, table.SplitNames(text)...)
+			return nil
+		}),
+	}
+}
+
+// End finishes the joined row that was appended to the output's Buf from start.
+// If it has no key, it starts with a tab.
+func (o *Output) End(start int, keyed bool) error {
+	out := o.op.Out
+	if !keyed && len(out.Buf) > start {
+		out.Buf = append(out.Buf[:start], out.Buf[start+1:]...)
+	}
+	if o.list != nil {
+		return o.project(start)
+	}
+	out.EndLine()
+	return nil
+}
+
+func (o *Output) project(start int) (err error) {
+	out := o.op.Out
+	o.line = append(o.line[:0], out.Buf[start:]...)
+	out.Buf = out.Buf[:start]
+	o.row.SetLine(o.line)
+	if o.compiler == nil {
+		layout := &table.Layout{Width: o.row.Width()}
+		if len(o.labels) == layout.Width {
+			layout.Names = o.labels
+		}
+		o.compiler = &expr.Compiler{Schema: expr.NewSchema("the joined row", layout)}
+		if o.columns, err = o.compiler.ProjectList(o.list); err != nil {
+			return err
+		}
+	}
+	if o.row.Width() != len(o.compiler.Schema.Columns) {
+		return errors.New("the joined rows differ in width; check --widths")
+	}
+	if out.Buf = o.columns.Append(out.Buf, &o.row); o.compiler.Fault != nil {
+		out.Buf = out.Buf[:start]
+		return o.op.Reject(func() string { return "the joined row " + table.Excerpt(o.line) }, o.compiler.TakeFault())
+	}
+	out.EndLine()
+	return nil
+}
+
+// Padding stands in for a row of width kept columns.
+func Padding(width int) []byte { return []byte(strings.Repeat("\t", width)) }
+
+// Widths is how many columns each table keeps.
+type Widths []int
+
+// Set reads numbers between commas.
+func (w *Widths) Set(text string) error {
+	for field := range strings.SplitSeq(text, ",") {
+		n, err := strconv.Atoi(field)
+		if *w = append(*w, n); err != nil || n < 0 || n > 2*table.MaxColumns || len(*w) > MaxTables {
+			return errors.New("want a number for each table, such as 2,3")
+		}
+	}
+	return nil
+}
+
+func (w Widths) String() string {
+	fields := make([]string, len(w))
+	for i, n := range w {
+		fields[i] = strconv.Itoa(n)
+	}
+	return strings.Join(fields, ",")
+}

@@ -1,0 +1,228 @@
+package operator
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strings"
+
+	"relstream/hadoop/streaming"
+	"relstream/internal/codec"
+	"relstream/internal/command"
+	"relstream/internal/table"
+)
+
+// UnsplitProperty, set to UnsplitSize, gives each file to one mapper.
+const (
+	UnsplitProperty = "mapreduce.input.fileinputformat.split.minsize"
+	UnsplitSize     = "1125899906842624"
+)
+
+// A Split is a file argument, or stdin, which in a task is part of a file.
+type Split struct {
+	mapper *Mapper
+	path   string // - for stdin
+	file   io.Closer
+	source *table.Source
+
+	sawFileHead bool
+	linesBefore int64 // in the file, once counted
+}
+
+func (s *Split) isTaskInput() bool { return s.path == "-" && s.mapper.Task.InputFile != "" }
+func (s *Split) atTop() bool       { return !s.isTaskInput() || s.mapper.Task.Start == 0 }
+
+func (s *Split) localPath() (string, bool) {
+	if s.isTaskInput() {
+		return s.mapper.Task.LocalPath()
+	}
+	return s.path, s.path != "-"
+}
+
+// Name is the split's file, for messages.
+func (s *Split) Name() string {
+	if path, ok := s.localPath(); ok {
+		return path
+	}
+	return cmp.Or(s.mapper.Task.InputFile, "stdin")
+}
+
+func (s *Split) open(encoding string, exact bool) error {
+	if s.source != nil {
+		return nil
+	}
+	var raw io.Reader = os.Stdin
+	if s.path != "-" {
+		file, err := codec.Open(s.path)
+		if err != nil {
+			return s.explain(err, nil)
+		}
+		raw, s.file = file, file
+	}
+	if exact {
+		s.source = table.NewSource(raw, true)
+		return nil
+	}
+	text, err := table.Decode(raw, encoding, s.atTop())
+	if err == nil && text.Wide && s.isTaskInput() {
+		err = errors.New("Hadoop cannot find the lines of UTF-16; convert the file with iconv -f utf-16 -t utf-8, or use a verb")
+	}
+	s.source = table.NewSource(text, false)
+	return s.explain(err, nil)
+}
+
+func (s *Split) close() {
+	if s.file != nil {
+		_ = s.file.Close() // it was only read
+	}
+	s.file, s.source = nil, nil
+}
+
+// head returns the split's first lines. With release, a file that can be opened again is closed.
+func (s *Split) head(encoding string, release bool) (table.Head, error) {
+	if err := s.open(encoding, false); err != nil {
+		return table.Head{}, err
+	}
+	head, err := s.source.Head()
+	if info, statErr := os.Stat(s.path); release && statErr == nil && info.Mode().IsRegular() {
+		s.close()
+		head = head.First(100)
+	}
+	return head, s.explain(err, nil)
+}
+
+// plainFile opens the local, uncompressed file of which stdin is a split.
+func (s *Split) plainFile() (*os.File, bool) {
+	path, ok := s.localPath()
+	if !ok || !s.isTaskInput() || codec.Of(path) != codec.None {
+		return nil, false
+	}
+	file, err := os.Open(path)
+	return file, err == nil
+}
+
+// fileHead returns the head of the split's file, so that all splits read alike,
+// provided that stdin really is that file and not what a filter made of it.
+func (s *Split) fileHead(own table.Head, encoding string) (table.Head, bool) {
+	file, ok := s.plainFile()
+	if !ok {
+		return own, false
+	}
+	defer file.Close()
+	headAt := func(offset int64) table.Head {
+		text, err := table.Decode(io.NewSectionReader(file, offset, math.MaxInt64-offset), encoding, offset == 0)
+		if err != nil {
+			return table.Head{}
+		}
+		head, _ := table.NewSource(text, false).Head() // what was read is enough to judge by
+		return head
+	}
+	there := headAt(s.mapper.Task.Start).Lines
+	if !s.atTop() && len(there) > 0 {
+		there = there[1:] // the previous split's
+	}
+	if s.sawFileHead = len(there) > 0 && bytes.Equal(there[0], own.Lines[0]); !s.sawFileHead {
+		return own, false
+	}
+	return headAt(0), true
+}
+
+// locate says where a line of the split is in its file.
+func (s *Split) locate(line int64) string {
+	if s.atTop() || s.countLinesBefore() {
+		return fmt.Sprintf("%s, line %d", s.Name(), s.linesBefore+line)
+	}
+	return fmt.Sprintf("%s, line %d after byte offset %d", s.Name(), line, s.mapper.Task.Start)
+}
+
+func (s *Split) countLinesBefore() bool {
+	if s.linesBefore > 0 {
+		return true
+	}
+	file, ok := s.plainFile()
+	if !ok {
+		return false
+	}
+	defer file.Close()
+	// The line that holds the split's first byte is the last of the split before.
+	lines := streaming.NewReader(io.LimitReader(file, s.mapper.Task.Start+1), math.MaxInt32)
+	for {
+		block, err := lines.Block()
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+		s.linesBefore += int64(bytes.Count(block, []byte{'\n'}))
+	}
+}
+
+// A locatedError already names its file.
+type locatedError struct{ error }
+
+func (e locatedError) Unwrap() error { return e.error }
+
+// Reject reports a line as a bad row. It returns an error unless bad rows are tolerated.
+func (s *Split) Reject(line int64, cause error) error {
+	if err := s.mapper.Reject(func() string { return s.locate(line) }, cause); err != nil {
+		return locatedError{err}
+	}
+	return nil
+}
+
+// Fail reports a fault at a line that --max-bad-rows cannot excuse.
+func (s *Split) Fail(line int64, cause error) error {
+	return locatedError{fmt.Errorf("%s: %w", s.locate(line), cause)}
+}
+
+// explain puts the file into an error, and tells a verb if reading the file unsplit may help.
+func (s *Split) explain(err error, r *table.Reader) error {
+	if err == nil || command.ClosedPipe(err) {
+		return err
+	}
+	if at, ok := errors.AsType[*table.LineError](err); ok {
+		err = s.Fail(at.Line, at.Err)
+	}
+	if _, ok := errors.AsType[locatedError](err); !ok {
+		if strings.Contains(err.Error(), s.Name()) {
+			return err
+		}
+		return fmt.Errorf("%s: %w", s.Name(), err)
+	}
+	if r != nil && s.isTaskInput() && (errors.Is(err, table.ErrOpenQuote) && !s.endsFile() || !s.atTop() && s.mayStartInQuotes(r)) {
+		return command.WithStatus(StatusSplitInQuotes, fmt.Errorf(
+			"%w; if a quoted field with a line break lies across the edge of this split, run the job with -D %s=%s", err, UnsplitProperty, UnsplitSize))
+	}
+	return err
+}
+
+// endsFile reports whether the split is known to be a whole file.
+func (s *Split) endsFile() bool {
+	if path, ok := s.localPath(); ok {
+		info, err := os.Stat(path)
+		return err == nil && s.atTop() && s.mapper.Task.Length >= info.Size()
+	}
+	return streaming.Property(UnsplitProperty) == UnsplitSize
+}
+
+func (s *Split) mayStartInQuotes(r *table.Reader) bool {
+	file, ok := s.plainFile()
+	if !ok || !r.Quotes() {
+		return r.MayStartInQuotes()
+	}
+	defer file.Close()
+	// The field would have opened shortly before the split's first line.
+	start := s.mapper.Task.Start
+	from := max(start-table.MaxQuoted, 0)
+	lines := streaming.NewReader(io.NewSectionReader(file, from, math.MaxInt64-from), math.MaxInt32)
+	for read := from; read <= start; {
+		line, err := lines.Line()
+		if err != nil || bytes.Count(line, []byte{'"'})%2 == 1 {
+			return err == nil
+		}
+		read += int64(len(line)) + 1
+	}
+	return false
+}

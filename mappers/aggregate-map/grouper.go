@@ -1,0 +1,228 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+
+	"relstream/hadoop/streaming"
+	"relstream/internal/aggregate"
+	"relstream/internal/decimal"
+	"relstream/internal/expr"
+	"relstream/internal/keyset"
+	"relstream/internal/offheap"
+	"relstream/internal/operator"
+	"relstream/internal/table"
+	"relstream/internal/wire"
+)
+
+// The state of a slot, as it lies in a group's value. A count is an int64.
+type (
+	sumState struct {
+		total decimal.Sum
+		count int64
+	}
+	extremeState struct {
+		blob keyset.Ref
+		size uint32
+	}
+)
+
+var stateSizes = map[aggregate.Kind]int{aggregate.Count: 8, aggregate.Sum: 24, aggregate.Min: 8, aggregate.Max: 8}
+
+// An operand is what the current row gives a slot or a bag.
+type operand struct {
+	number decimal.Number
+	bytes  []byte
+}
+
+// A grouper adds rows up by key in bounded tables.
+type grouper struct {
+	*operator.Operator
+	plan     *aggregate.Plan
+	offsets  []int // of each slot's state
+	tags     []string
+	groups   *keyset.Set
+	budget   int
+	overflow decimal.Overflow
+	values   *keyset.Counter // the bags' value lines
+
+	passes      func(*table.Rows) bool
+	key         *wire.Key
+	slots, bags []aggregate.Input
+	operands    []operand
+	ranked      []byte
+	keys, lines keyset.Batch
+}
+
+func newGrouper(o *operator.Operator, plan *aggregate.Plan) *grouper {
+	g := &grouper{Operator: o, plan: plan, budget: o.Memory, operands: make([]operand, len(plan.Slots)+len(plan.Bags))}
+	size := 0
+	for _, slot := range plan.Slots {
+		g.offsets, size = append(g.offsets, size), size+stateSizes[slot.Kind]
+	}
+	for i := range plan.Bags {
+		g.tags, g.budget = append(g.tags, "\t"+string(aggregate.ValueMark)+aggregate.Tag(i)), o.Memory/2
+	}
+	g.groups, g.values = keyset.New(g.budget, size), keyset.NewCounter(o.Memory-g.budget, o.Out)
+	return g
+}
+
+func (g *grouper) compile(c *expr.Compiler, by expr.List, where *expr.Node) error {
+	outputs, err := by.Bind(c.Schema)
+	if err != nil {
+		return err
+	}
+	earlier := g.slots
+	var errs [4]error
+	g.key, errs[0] = wire.NewKey(c, outputs)
+	g.passes, errs[1] = c.Filter(where)
+	g.slots, errs[2] = aggregate.Inputs(c, g.plan.Slots)
+	g.bags, errs[3] = aggregate.Inputs(c, g.plan.Bags)
+	for i := range min(len(earlier), len(g.slots)) {
+		g.slots[i].Order = earlier[i].Order // its tally runs on over all files
+	}
+	return cmp.Or(errs[:]...)
+}
+
+func (g *grouper) read(in *operator.Input, c *expr.Compiler) error {
+	row := &in.Rows
+	for in.Next() {
+		g.keys.Reset()
+		g.lines.Reset()
+		for i := range row.Len() {
+			row.Seek(i)
+			passes := g.passes(row)
+			if passes {
+				g.keys.Buf, _ = g.key.Append(g.keys.Buf, row)
+			}
+			if c.Fault != nil {
+				g.keys.Drop()
+				if err := in.Reject(i, c.TakeFault()); err != nil {
+					return err
+				}
+			} else if passes {
+				g.keys.Add(i)
+			}
+		}
+		g.groups.Warm(g.keys.Hashes)
+		for k, i := range g.keys.Rows {
+			row.Seek(i)
+			if size := g.evaluate(row); c.Fault == nil {
+				g.add(g.keys.Hashes[k], g.keys.Key(k), size)
+			} else if err := in.Reject(i, c.TakeFault()); err != nil {
+				return err
+			}
+		}
+		g.values.AddAll(&g.lines)
+		if g.overflow.Size() > g.budget/8 {
+			g.flush()
+		}
+	}
+	return nil
+}
+
+// evaluate works out all operands before any is used, so that a bad row leaves
+// no trace. It returns the room that they may need.
+func (g *grouper) evaluate(row *table.Rows) (size int) {
+	for i := range g.slots {
+		switch in, o := &g.slots[i], &g.operands[i]; {
+		case in.Number != nil:
+			o.number = in.Number(row)
+		case in.Bytes != nil:
+			o.bytes = in.Bytes(row)
+			if in.Order != nil {
+				size += 4*len(o.bytes) + 32
+			}
+		}
+	}
+	for i := range g.bags {
+		if in, o := &g.bags[i], &g.operands[len(g.slots)+i]; in.Number != nil {
+			o.bytes = in.Number(row).Trim().Append(o.bytes[:0])
+		} else {
+			o.bytes = in.Bytes(row)
+		}
+	}
+	return size
+}
+
+// group adds a group that no row need belong to.
+func (g *grouper) group(key []byte) {
+	g.groups.Room(len(key))
+	g.groups.Insert(keyset.Hash(key), key)
+}
+
+func (g *grouper) add(hash uint64, key []byte, size int) {
+	for !g.groups.Room(len(key) + size) {
+		g.flush()
+	}
+	state := g.groups.Insert(hash, key)
+	for i := range g.slots {
+		switch in, o, state := &g.slots[i], &g.operands[i], state[g.offsets[i]:]; in.Kind {
+		case aggregate.Count:
+			if in.Bytes == nil || len(o.bytes) > 0 {
+				*offheap.At[int64](state)++
+			}
+		case aggregate.Sum:
+			if o.number.Valid() {
+				sum := offheap.At[sumState](state)
+				g.overflow.Add(&sum.total, o.number)
+				sum.count++
+			}
+		default:
+			if len(o.bytes) > 0 {
+				g.ranked = in.Order.AppendRanked(g.ranked[:0], o.bytes)
+				g.keepExtreme(offheap.At[extremeState](state), in.Kind)
+			}
+		}
+	}
+	for i, tag := range g.tags {
+		if value := g.operands[len(g.slots)+i].bytes; len(value) > 0 {
+			g.lines.Buf = append(append(append(g.lines.Buf, key...), tag...), value...)
+			g.lines.Add(0)
+		}
+	}
+}
+
+func (g *grouper) extreme(e *extremeState) []byte { return g.groups.Bytes(e.blob)[:e.size] }
+
+// keepExtreme replaces a minimum or maximum with g.ranked if that beats it.
+func (g *grouper) keepExtreme(e *extremeState, kind aggregate.Kind) {
+	if e.blob != 0 && bytes.Compare(g.ranked, g.extreme(e)) < 0 != (kind == aggregate.Min) {
+		return
+	}
+	if e.blob == 0 {
+		e.blob = g.groups.Blob(len(g.ranked))
+	} else if len(g.ranked) > len(g.groups.Bytes(e.blob)) {
+		e.blob = g.groups.Blob(len(g.ranked) * 3 / 2)
+	}
+	e.size = uint32(copy(g.groups.Bytes(e.blob), g.ranked))
+}
+
+// flush writes each group's partial results and forgets them.
+func (g *grouper) flush() {
+	for key, states := range g.groups.All() {
+		line := streaming.Append(g.Out.Buf, key)
+		for i, slot := range g.plan.Slots {
+			line = append(line, '\t')
+			switch state := states[g.offsets[i]:]; slot.Kind {
+			case aggregate.Count:
+				line = strconv.AppendInt(line, *offheap.At[int64](state), 10)
+			case aggregate.Sum:
+				sum := offheap.At[sumState](state)
+				line = strconv.AppendInt(append(g.overflow.Total(&sum.total).Append(line), '\t'), sum.count, 10)
+			default:
+				if e := offheap.At[extremeState](state); e.blob != 0 {
+					line = append(line, g.extreme(e)...)
+				}
+			}
+		}
+		if len(g.plan.Slots) == 0 {
+			line = append(line, '\t')
+		}
+		g.Out.Buf = line
+		g.Out.EndLine()
+	}
+	g.groups.Reset()
+	g.overflow.Reset()
+}

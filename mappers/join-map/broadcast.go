@@ -1,0 +1,283 @@
+package main
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"relstream/hadoop/streaming"
+	"relstream/internal/command"
+	"relstream/internal/join"
+	"relstream/internal/keyset"
+	"relstream/internal/offheap"
+	"relstream/internal/operator"
+	"relstream/internal/wire"
+)
+
+// A chain is the rows of one key. Each is a blob: the next one's Ref, then its kept columns.
+type chain struct {
+	first, last keyset.Ref
+	rows        uint32
+	matched     uint32
+}
+
+const (
+	chainSize = 16
+	linkSize  = 4
+)
+
+// A copyOf is a small table in memory.
+type copyOf struct {
+	set     *keyset.Set
+	padding []byte
+	found   *chain // for the row being joined
+}
+
+// A broadcaster joins one table's rows against copies of all others.
+type broadcaster struct {
+	*mapper
+	kind     join.Type
+	streamed int
+	copies   []*copyOf // nil for the streamed table
+	batch    keyset.Batch
+	key, own []byte // of the row being joined
+	parts    [][]byte
+
+	matched, unmatched int64
+}
+
+func (m *mapper) broadcast(sources, small []operator.Source) error {
+	n := len(m.Tables)
+	b := &broadcaster{mapper: m, kind: cmp.Or(m.output.Type, join.Inner), streamed: sources[0].Tables[0], copies: make([]*copyOf, n), parts: make([][]byte, n)}
+	if len(sources) > 1 || len(sources[0].Tables) > 1 || len(small) != n-1 {
+		return errors.New("--broadcast must give all tables but the one that is the input")
+	}
+	if !b.kind.Streams(b.streamed, n) {
+		return fmt.Errorf("a %s join keeps rows of a broadcast table that match nothing, which no single mapper can know", b.kind)
+	}
+	if err := b.loadAll(small); err != nil {
+		return err
+	}
+	if err := m.Read(sources[0], m.wants(sources[0]), b.stream); err != nil {
+		return err
+	}
+	m.Counters[join.UnmatchedCounter(b.streamed)] += b.unmatched
+	if m.Supervised() {
+		m.Counters[join.MatchedCounter] += b.matched
+	}
+	return b.reportMatches()
+}
+
+func (b *broadcaster) loadAll(small []operator.Source) error {
+	before, budget := maps.Clone(b.Counters), b.Memory
+	b.Quiet = b.Task.Partition > 0
+	for _, source := range small {
+		c := &copyOf{set: keyset.New(max(budget, 0), chainSize)}
+		if b.copies[source.Tables[0]] = c; source.Tables[0] == b.streamed {
+			return errors.New("a broadcast table needs another name than the input's; write NAME=FILE")
+		}
+		if err := b.Read(source, b.wants(source), func(in *operator.Input) error { return b.load(in, c) }); err != nil {
+			return err
+		}
+		budget -= c.set.Size()
+	}
+	if b.Quiet { // every mapper reads these rows, and the first counts them
+		b.Counters, b.Quiet = before, false
+	}
+	return nil
+}
+
+// gather puts the keys of a batch of rows into b.batch. A row with a null key is
+// dropped, or kept under the complement of its number.
+func (b *broadcaster) gather(in *operator.Input, s *side, keepNulls bool) error {
+	b.batch.Reset()
+	for i := range in.Len() {
+		in.Seek(i)
+		var isNull bool
+		switch b.batch.Buf, isNull = s.key.Append(b.batch.Buf, &in.Rows); {
+		case s.Fault != nil:
+			b.batch.Drop()
+			if err := in.Reject(i, s.TakeFault()); err != nil {
+				return err
+			}
+		case !isNull:
+			b.batch.Add(i)
+		case keepNulls:
+			s.nullKeys++
+			b.batch.Add(^i)
+		default:
+			s.nullKeys++
+			b.batch.Drop()
+		}
+	}
+	return nil
+}
+
+func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
+	s, err := b.newSide(in.Roles[0])
+	if err != nil {
+		return err
+	}
+	c.padding = join.Padding(len(s.kept))
+	for in.Next() {
+		if err := b.gather(in, s, false); err != nil {
+			return err
+		}
+		c.set.Warm(b.batch.Hashes)
+		for k, i := range b.batch.Rows {
+			in.Seek(i)
+			if b.own = s.appendKept(b.own[:0], &in.Rows); s.Fault != nil {
+				err = in.Reject(i, s.TakeFault())
+			} else {
+				err = c.add(b.batch.Hashes[k], b.batch.Key(k), b.own)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	b.Counters[join.NullKeyCounter(s.Index)] += s.nullKeys
+	return nil
+}
+
+func (c *copyOf) add(hash uint64, key, row []byte) error {
+	if !c.set.Room(len(key) + linkSize + len(row) + 16) {
+		return command.WithStatus(operator.StatusTooBig, errors.New("the table does not fit in memory; give more --memory, or --strategy shuffle"))
+	}
+	rows := offheap.At[chain](c.set.Insert(hash, key))
+	ref := c.set.Blob(linkSize + len(row))
+	copy(c.set.Bytes(ref)[linkSize:], row)
+	if rows.rows == 0 {
+		rows.first = ref
+	} else {
+		binary.LittleEndian.PutUint32(c.set.Bytes(rows.last), uint32(ref))
+	}
+	rows.last, rows.rows = ref, rows.rows+1
+	return nil
+}
+
+func (b *broadcaster) stream(in *operator.Input) error {
+	s, err := b.newSide(in.Roles[0])
+	if err != nil {
+		return err
+	}
+	for in.Next() {
+		if err := b.gather(in, s, true); err != nil {
+			return err
+		}
+		for _, c := range b.copies {
+			if c != nil {
+				c.set.Warm(b.batch.Hashes)
+			}
+		}
+		for k, i := range b.batch.Rows {
+			tables := b.kind.Joins(b.probe(k, i < 0), len(b.copies))
+			if i = max(i, ^i); tables == 0 {
+				continue
+			}
+			in.Seek(i)
+			if b.own = s.appendKept(b.own[:0], &in.Rows); s.Fault != nil {
+				err = in.Reject(i, s.TakeFault())
+			} else {
+				b.parts[b.streamed] = b.own
+				err = b.combine(0, tables)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	b.Counters[join.NullKeyCounter(s.Index)] += s.nullKeys
+	return nil
+}
+
+// probe looks the batch's k-th key up in every copy, and returns the tables that have it.
+func (b *broadcaster) probe(k int, isNull bool) join.Tables {
+	b.key = b.batch.Key(k)
+	present := join.Tables(1) << b.streamed
+	if isNull {
+		return present
+	}
+	for t, c := range b.copies {
+		if c == nil {
+			continue
+		}
+		if value := c.set.Find(b.batch.Hashes[k], b.key); value != nil {
+			c.found, present = offheap.At[chain](value), present|1<<t
+		}
+	}
+	if present != join.All(len(b.copies)) {
+		b.unmatched++
+		return present
+	}
+	b.matched++
+	for _, c := range b.copies {
+		if c != nil && c.found.matched == 0 {
+			c.found.matched = 1
+		}
+	}
+	return present
+}
+
+// combine writes a row for each combination of the rows of table t and those after it.
+func (b *broadcaster) combine(t int, tables join.Tables) error {
+	for ; t < len(b.copies); t++ {
+		c := b.copies[t]
+		if c == nil {
+			continue
+		}
+		if !tables.Has(t) {
+			b.parts[t] = c.padding
+			continue
+		}
+		row := c.set.Bytes(c.found.first)
+		for range c.found.rows - 1 {
+			b.parts[t] = row[linkSize:]
+			if err := cmp.Or(b.combine(t+1, tables), b.Out.Err()); err != nil {
+				return err
+			}
+			row = c.set.Bytes(keyset.Ref(binary.LittleEndian.Uint32(row)))
+		}
+		b.parts[t] = row[linkSize:]
+	}
+	line, keyed := b.Out.Buf, !b.kind.Filters()
+	start := len(line)
+	if keyed {
+		line = wire.AppendColumns(line, b.key)
+	}
+	for _, part := range b.parts {
+		line = streaming.Append(line, part)
+	}
+	b.Out.Buf = line
+	return b.output.End(start, keyed)
+}
+
+// reportMatches counts the unmatched rows of the copies. Of several mappers none
+// knows that alone, so each leaves a file for the verb, if it asked: for each
+// key, twice its number of rows, plus one if it was matched.
+func (b *broadcaster) reportMatches() error {
+	dir := streaming.Property(join.MatchesProperty)
+	alone := b.Task.ID == "" || streaming.Property("mapreduce.job.maps") == "1"
+	for t, c := range b.copies {
+		if c == nil || !alone && dir == "" {
+			continue
+		}
+		var report []byte
+		var unmatched int64
+		for _, value := range c.set.All() {
+			rows := offheap.At[chain](value)
+			unmatched += int64(rows.rows * (1 - rows.matched))
+			report = binary.AppendUvarint(report, 2*uint64(rows.rows)+uint64(rows.matched))
+		}
+		if dir == "" {
+			b.Counters[join.UnmatchedCounter(t)] += unmatched
+		} else if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d.%d", t, b.Task.Partition)), report, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+// Project-map prints some columns of a table.
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"relstream/internal/command"
+	"relstream/internal/expr"
+	"relstream/internal/operator"
+	"relstream/internal/rowset"
+)
+
+func main() {
+	m := operator.NewMapper()
+	var distinct bool
+	m.Main(command.Command{
+		Name:    "project-map",
+		Summary: "print some columns of a table",
+		Usage:   "[flags] LIST [FILE…]",
+		Details: `LIST is names, positions, ranges and expressions, between commas. Order and
+duplicates are kept, and no reducer is needed.
+
+Examples:
+  project-map 4 < students.txt
+  project-map 'name, grade * 2' students.csv
+  project-map --distinct 4 < students.txt | sort | set-reduce`,
+		Flags: []cli.Flag{command.Bool(&distinct, "distinct", "write for set-reduce, which prints each row once")},
+		Run: func(args []string) error {
+			if len(args) == 0 || args[0] == "" {
+				return errors.New("which columns? For example: project-map 2,4")
+			}
+			list, err := expr.ParseList(args[0])
+			if err != nil {
+				return err
+			}
+			if !distinct {
+				return m.Copy(args[1:], nil, list)
+			}
+			rows := rowset.NewWriter(&m.Operator)
+			defer rows.Flush()
+			return m.ReadOne(args[1:], list.Refs(), func(in *operator.Input, _ *expr.Compiler) error { return rows.Add(in, list) })
+		},
+	})
+}

@@ -1,0 +1,171 @@
+// Join-reduce combines the rows that share a key.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"relstream/hadoop/streaming"
+	"relstream/internal/command"
+	"relstream/internal/join"
+	"relstream/internal/operator"
+	"relstream/internal/wire"
+)
+
+func main() {
+	r := operator.NewReducer()
+	j := &joiner{Reducer: r, output: join.NewOutput(&r.Operator)}
+	r.Main(command.Command{
+		Name:    "join-reduce",
+		Summary: "combine the rows that share a key",
+		Usage:   "[flags]",
+		Details: `Reads what join-map wrote, in any order within a key. A key with more rows than
+fit in --memory spills to disk.
+
+Examples:
+  cat address.txt factory.txt | join-map | sort | join-reduce --header factory,city
+  join-map --on id a.csv b.csv | sort | join-reduce --type left --widths 2,3`,
+		Flags: append(j.output.Flags(), command.Func("widths",
+			"how many `COLUMNS` each table keeps besides the key, such as 2,3; for outer joins and for three tables or more", j.widths.Set)),
+	}, j.run)
+}
+
+type joiner struct {
+	*operator.Reducer
+	output *join.Output
+	widths join.Widths
+
+	spools  []*spool
+	padding [][]byte
+	line    []byte // the joined row so far
+	keyed   bool
+}
+
+func (j *joiner) run(groups *streaming.Groups) error {
+	kind := cmp.Or(j.output.Type, join.Inner)
+	if j.widths == nil {
+		if kind != join.Inner && !kind.Filters() {
+			return fmt.Errorf("a %s join needs --widths, to pad the rows that have no partner", kind)
+		}
+		j.widths = join.Widths{0, 0}
+	}
+	n := len(j.widths)
+	for _, width := range j.widths {
+		if kind.Filters() {
+			width = 0
+		}
+		j.spools, j.padding = append(j.spools, newSpool(j.Memory/n)), append(j.padding, join.Padding(width))
+	}
+	unmatched, matched := make([]int64, n), int64(0)
+	for groups.Next() && j.Out.Err() == nil {
+		present, err := j.gather(groups, kind)
+		if err == nil {
+			err = j.emit(groups.Key(), kind.Joins(present, n))
+		}
+		if err != nil {
+			return err
+		}
+		if present == join.All(n) {
+			matched += j.spools[0].rows
+		}
+		for i, s := range j.spools {
+			if present != join.All(n) {
+				unmatched[i] += s.rows
+			}
+			s.reset()
+		}
+	}
+	for i, count := range unmatched {
+		j.Counters[join.UnmatchedCounter(i)] = count
+	}
+	if j.Supervised() {
+		j.Counters[join.MatchedCounter] = matched
+	}
+	return nil
+}
+
+// gather sorts a group's rows into the spools of their tables. Rows with a null
+// key join nothing, so they go straight out.
+func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.Tables, err error) {
+	n := byte(len(j.spools))
+	j.keyed = !kind.Filters()
+	for value, ok := groups.Value(); ok && err == nil; value, ok = groups.Value() {
+		if len(value) == 0 || len(value) > 1 && value[1] != '\t' {
+			return 0, wire.Foreign("join-map", groups.Key(), value)
+		}
+		switch tag, row := value[0], value[1:]; {
+		case tag-join.Tag < n:
+			present |= 1 << (tag - join.Tag)
+			j.spools[tag-join.Tag].add(row)
+		case tag == join.FactoryTag || tag == join.AddressTag:
+			present, j.keyed = present|1<<(tag-join.FactoryTag), false
+			j.spools[tag-join.FactoryTag].add(row)
+		case tag-join.NullTag < n:
+			err = j.emitAlone(groups.Key(), int(tag-join.NullTag), row, kind)
+		case tag|0x20-join.Tag < join.MaxTables:
+			err = errors.New("the input has more tables than --widths lists")
+		default:
+			err = wire.Foreign("join-map", groups.Key(), value)
+		}
+	}
+	return present, err
+}
+
+func (j *joiner) begin(dst, key []byte) []byte {
+	if j.keyed {
+		return wire.AppendColumns(dst, key)
+	}
+	return dst
+}
+
+func (j *joiner) emitAlone(key []byte, table int, row []byte, kind join.Type) error {
+	if kind.Joins(1<<table, len(j.spools)) == 0 {
+		return nil
+	}
+	start := len(j.Out.Buf)
+	j.Out.Buf = j.begin(j.Out.Buf, key)
+	for i, padding := range j.padding {
+		if i == table {
+			padding = row
+		}
+		j.Out.Buf = append(j.Out.Buf, padding...)
+	}
+	return j.output.End(start, j.keyed)
+}
+
+func (j *joiner) emit(key []byte, tables join.Tables) error {
+	if tables == 0 {
+		return nil
+	}
+	j.line = j.begin(j.line[:0], key)
+	return j.combine(0, tables)
+}
+
+// combine writes j.line followed by each combination of the rows of table i and those after it.
+func (j *joiner) combine(i int, tables join.Tables) error {
+	if !tables.Has(i) {
+		return j.extend(i, j.padding[i], tables)
+	}
+	s := j.spools[i]
+	s.rewind()
+	for row, ok := s.next(); ok && j.Out.Err() == nil; row, ok = s.next() {
+		if err := j.extend(i, row, tables); err != nil {
+			return err
+		}
+	}
+	return s.err
+}
+
+func (j *joiner) extend(i int, row []byte, tables join.Tables) error {
+	if i == len(j.spools)-1 {
+		start := len(j.Out.Buf)
+		j.Out.Buf = append(append(j.Out.Buf, j.line...), row...)
+		return j.output.End(start, j.keyed)
+	}
+	size := len(j.line)
+	j.line = append(j.line, row...)
+	err := j.combine(i+1, tables)
+	j.line = j.line[:size]
+	return err
+}
