@@ -1,0 +1,124 @@
+// Package input lists a job's files, cuts them into splits and reads the
+// records of a split, as Hadoop's text input formats do.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"relstream/internal/streamargs"
+)
+
+// A Format is an input format.
+type Format uint8
+
+// The formats.
+const (
+	Text Format = iota
+	KeyValue
+	NLine
+)
+
+// A Spec is what a job says about its input.
+type Spec struct {
+	Patterns                 []string
+	Recursive, IgnoreFolders bool
+
+	Maps, MinSize, BlockSize int64
+
+	Format       Format
+	Delimiter    string // for Text; "" is any line ending
+	KeySeparator byte   // for KeyValue
+	LinesPerMap  int64  // for NLine
+}
+
+type file struct {
+	path string
+	size int64
+}
+
+// Hidden reports whether Hadoop passes over a file of this name.
+func Hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+
+func (s *Spec) list() ([]file, error) {
+	var files []file
+	for _, pattern := range s.Patterns {
+		matches, err := glob(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("-input %s: %w", pattern, err)
+		}
+		visible := slices.DeleteFunc(slices.Clone(matches), func(path string) bool { return Hidden(filepath.Base(path)) })
+		switch {
+		case len(visible) > 0:
+		case len(matches) > 0:
+			return nil, fmt.Errorf("input path %s does not exist for Hadoop, which ignores names that start with _ or a dot", pattern)
+		case streamargs.IsGeneric(pattern):
+			return nil, fmt.Errorf("input path %s does not exist: all that follows -input is read as a path, and %s", pattern, streamargs.MisplacedAdvice)
+		case strings.ContainsAny(pattern, "*?[{"):
+			return nil, fmt.Errorf("input pattern %s matches no files", pattern)
+		default:
+			return nil, fmt.Errorf("input path %s does not exist", pattern)
+		}
+		for _, path := range visible {
+			if files, err = s.add(files, path, 0); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
+// add appends the file at path, or the files of the folder there.
+func (s *Spec) add(files []file, path string, depth int) ([]file, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.Mode().IsRegular():
+		return append(files, file{path, info.Size()}), nil
+	case !info.IsDir():
+		return nil, fmt.Errorf("input %s is not a regular file; save it to one first", path)
+	case depth > 0 && !s.Recursive && s.IgnoreFolders:
+		return files, nil
+	case depth > 0 && !s.Recursive:
+		return nil, fmt.Errorf("not a file: %s; to read subfolders, give -D mapreduce.input.fileinputformat.input.dir.recursive=true", path)
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if !Hidden(entry.Name()) && err == nil {
+			files, err = s.add(files, filepath.Join(path, entry.Name()), depth+1)
+		}
+	}
+	return files, err
+}
+
+// glob returns the absolute paths that match a pattern, sorted.
+func glob(pattern string) ([]string, error) {
+	if !filepath.IsAbs(pattern) {
+		here, err := os.Getwd()
+		if err != nil {
+			return nil, err
+		}
+		pattern = streamargs.EscapeGlob(here) + "/" + pattern
+	}
+	// To Hadoop ** is only *, and .. is resolved without looking at the disk.
+	for strings.Contains(pattern, "**") && !strings.Contains(pattern, `\**`) {
+		pattern = strings.ReplaceAll(pattern, "**", "*")
+	}
+	matches, err := doublestar.Glob(os.DirFS("/"), strings.TrimPrefix(filepath.Clean(pattern), "/"), doublestar.WithFailOnIOErrors())
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	for i, match := range matches {
+		matches[i] = "/" + match
+	}
+	slices.Sort(matches)
+	return slices.Compact(matches), err
+}

@@ -1,0 +1,83 @@
+package jobconf
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func (b *builder) note(format string, args ...any) {
+	b.Notes = append(b.Notes, fmt.Sprintf(format, args...))
+}
+
+// warn explains what Hadoop, and so localrun, does differently from what the command line suggests.
+func (b *builder) warn() {
+	b.warnOfOptions()
+	b.warnOfKeyFields()
+	for i, stage := range []Stage{b.Mapper, b.Combiner, b.Reducer} {
+		option := []string{"mapper", "combiner", "reducer"}[i]
+		for _, arg := range stage.Argv {
+			quoted := strings.Contains(b.options.First(option), "'"+arg+"'") || strings.Contains(b.options.First(option), `"`+arg+`"`)
+			if slices.Contains([]string{"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}, arg) && !quoted {
+				b.note(`there is no shell, so the %s in -%s is only an argument of %s; for a pipeline write -%s "sh -c '…'"`, arg, option, stage.Argv[0], option)
+				break
+			}
+		}
+	}
+	for name, value := range b.Properties {
+		if strings.HasSuffix(name, "separator") && value == "" {
+			b.note("%s is empty, and an empty value is dropped, so the default applies", name)
+		} else if strings.HasSuffix(name, "separator") && (value == `\t` || strings.HasPrefix(value, `\00`) || strings.HasPrefix(value, `\u00`)) {
+			b.note("%s=%s is those very characters: properties have no escapes", name, value)
+		}
+	}
+	for _, direction := range directions {
+		if format := strings.ToLower(b.Properties.Get(direction)); format != "" && format != "text" && format != "keyonlytext" {
+			b.note("%s=%s is unknown, and so means text", direction, format)
+		}
+	}
+	if b.Properties["mapreduce.input.fileinputformat.split.maxsize"] != "" {
+		b.note("Streaming ignores split.maxsize; for smaller splits set mapreduce.job.maps")
+	}
+	if b.Properties["mapred.input.format.class"]+b.Properties["mapred.output.format.class"] != "" {
+		b.note("Streaming overwrites the format classes set with -D; use -inputformat or -outputformat")
+	}
+	slices.Sort(b.Notes)
+}
+
+func (b *builder) warnOfOptions() {
+	for _, option := range []string{"files", "archives", "output", "mapper", "combiner", "reducer", "numReduceTasks", "inputformat", "partitioner"} {
+		if len(b.options[option]) > 1 {
+			b.note("-%s is given more than once, and only the first counts", option)
+		}
+	}
+	for _, setting := range b.options["cmdenv"] {
+		if before, _, cut := strings.Cut(setting, " "); cut {
+			b.note("-cmdenv is split at blanks, so %q sets %s", setting, before)
+		}
+	}
+	if b.options.Has("combiner") && b.Reducers == 0 {
+		b.note("a job without reducers never runs its combiner")
+	} else if b.options.Has("combiner") && b.Reducer.Class == Aggregate {
+		b.note("-reducer aggregate brings its own combiner, which replaces -combiner")
+	}
+}
+
+func (b *builder) warnOfKeyFields() {
+	if b.Comparator == nil && b.Properties[comparatorOptions] != "" {
+		b.note("%s does nothing without -D %s=%sKeyFieldBasedComparator", comparatorOptions, comparatorClass, lib)
+	}
+	if b.Partitioner == nil && b.Properties[partitionerOptions]+b.Properties[partitionFields] != "" {
+		b.note("the partitioner's options do nothing without -partitioner %sKeyFieldBasedPartitioner", lib)
+	}
+	if b.Comparator == nil {
+		return
+	}
+	for _, word := range b.Comparator.Ignored {
+		b.note("the comparator ignores %s: it knows only -n, -r, -nr and -k", word)
+	}
+	separator := b.text("mapreduce.map.output.key.field.separator", "\t")
+	if field := b.Comparator.LastField(); field > b.MapOut.KeyFields && separator == b.MapOut.Separator && !b.MapOut.KeyOnly && b.Mapper.Argv != nil {
+		b.note("the comparator sees only the key, which has no field %d; set stream.num.map.output.key.fields=%d", field, field)
+	}
+}
