@@ -1,0 +1,204 @@
+package verb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"relstream/internal/streamargs"
+	"relstream/internal/table"
+)
+
+// A Table is an argument of a verb.
+type Table struct {
+	Name string
+	table.Findings
+
+	path    string
+	files   []File   // that hold its rows, in name order
+	folder  bool     // path is a folder, and files are all that Hadoop would find beneath it
+	markers []File   // the hidden files and folders
+	placed  []string // the files, as the job knows them
+	renamed bool     // its own name was taken
+	void    bool     // it has not even a header, so its columns are whatever the command speaks of
+	wants   table.Wants
+	// ownNames is how many of the first wants.Names can only be this table's.
+	ownNames int
+}
+
+func sizeOf(tables ...*Table) (size int64) {
+	for _, t := range tables {
+		for _, file := range t.files {
+			size += file.Size
+		}
+	}
+	return size
+}
+
+func namesOf(tables []*Table) []string {
+	names := make([]string, len(tables))
+	for i, t := range tables {
+		names[i] = t.Name
+	}
+	return names
+}
+
+func (s *Session) findTables(ctx context.Context, args []string) ([]*Table, error) {
+	var tables []*Table
+	for _, arg := range args {
+		t, err := s.findTable(ctx, arg)
+		if err != nil {
+			return nil, err
+		}
+		// In a mapper's flags these characters follow or separate names.
+		t.Name = strings.NewReplacer("=", "_", ",", "_").Replace(t.Name)
+		for base, n := t.Name, 2; slices.ContainsFunc(tables, func(other *Table) bool { return strings.EqualFold(other.Name, t.Name) }); n++ {
+			t.Name, t.renamed = base+"_"+strconv.Itoa(n), true
+		}
+		tables = append(tables, t)
+	}
+	return tables, nil
+}
+
+// findTable reads an argument as a path that exists, else as a glob, else as NAME=TABLE.
+func (s *Session) findTable(ctx context.Context, arg string) (*Table, error) {
+	t := &Table{path: arg}
+	err := s.list(ctx, t)
+	if name, rest, ok := strings.Cut(arg, "="); errors.Is(err, fs.ErrNotExist) && ok && name != "" && !strings.Contains(name, "/") {
+		t = &Table{Name: name, path: rest}
+		err = s.list(ctx, t)
+	}
+	if errors.Is(err, fs.ErrNotExist) && isGlob(t.path) {
+		return nil, fmt.Errorf("%s: no such file or folder, and as a glob it matches no files", arg)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such file or folder", arg)
+	}
+	t.Name = cmp.Or(t.Name, table.Stem(t.path))
+	return t, err
+}
+
+func isGlob(path string) bool { return strings.ContainsAny(path, "*?[{") }
+
+// hidden reports whether Hadoop passes over a path, because a part of it starts with _ or a dot.
+func hidden(below string) bool {
+	return slices.ContainsFunc(strings.Split(below, "/"), func(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") })
+}
+
+func (s *Session) list(ctx context.Context, t *Table) error {
+	if t.path == "-" {
+		t.files = []File{{Path: "-", stream: true}}
+		return nil
+	}
+	found, err := s.listPath(ctx, t.path, false)
+	t.folder = err == nil && (len(found) != 1 || found[0].Below != "")
+	if errors.Is(err, fs.ErrNotExist) && isGlob(t.path) {
+		found, err = s.listPath(ctx, t.path, true)
+		t.Name = cmp.Or(t.Name, globName(t.path))
+	}
+	for _, file := range found {
+		if hidden(file.Below) {
+			t.markers = append(t.markers, file)
+		} else if !file.Folder {
+			t.files = append(t.files, file)
+		}
+	}
+	slices.SortFunc(t.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	t.files = slices.Compact(t.files)
+	if err == nil && !t.folder && t.files == nil {
+		return fs.ErrNotExist
+	}
+	return err
+}
+
+// globName names a glob's table by the fixed text before its first wildcard.
+func globName(glob string) string {
+	fixed := strings.TrimRight(strings.TrimSuffix(glob[:strings.IndexAny(glob, "*?[{")], "part-"), "/-_.")
+	if fixed == "" {
+		return "table"
+	}
+	return table.Stem(fixed)
+}
+
+// listPath asks the remote file system first. A dry run asks it last, so that local tables need no Hadoop.
+func (s *Session) listPath(ctx context.Context, path string, glob bool) ([]File, error) {
+	remote := s.runner.Remote()
+	local, mayBeLocal := streamargs.LocalPath(path)
+	switch {
+	case path == "":
+		return nil, fs.ErrNotExist
+	case remote == nil && !mayBeLocal:
+		return nil, fmt.Errorf("%s: localrun reads only local files; use hadooprun", path)
+	case remote == nil:
+		return listLocal(local, glob)
+	case !mayBeLocal:
+		return remote.List(ctx, path, glob)
+	}
+	files, err := listLocal(local, glob)
+	if err == nil && (s.DryRun || local != path || slices.ContainsFunc(files, func(f File) bool { return f.stream })) {
+		return files, nil
+	}
+	if s.DryRun && isLocalSomehow(local) {
+		return nil, fs.ErrNotExist
+	}
+	if there, remoteErr := remote.List(ctx, path, glob); !errors.Is(remoteErr, fs.ErrNotExist) {
+		return there, remoteErr
+	}
+	return files, err
+}
+
+// isLocalSomehow reports whether an argument will be found locally as a glob or as NAME=TABLE.
+func isLocalSomehow(arg string) bool {
+	_, rest, _ := strings.Cut(arg, "=")
+	return rest == "-" || slices.ContainsFunc([]string{arg, rest}, func(path string) bool {
+		matches, _ := doublestar.FilepathGlob(path) // a bad pattern matches nothing
+		_, err := os.Stat(path)
+		return err == nil || len(matches) > 0 && path != ""
+	})
+}
+
+func listLocal(name string, glob bool) (files []File, err error) {
+	if !glob {
+		return walk(nil, path.Clean(name), "")
+	}
+	matches, err := doublestar.FilepathGlob(name)
+	if err != nil || len(matches) == 0 {
+		return nil, fs.ErrNotExist
+	}
+	base, _ := doublestar.SplitPattern(path.Clean(name))
+	for _, match := range matches {
+		if files, err = walk(files, match, strings.TrimPrefix(match, strings.TrimSuffix(base, "/")+"/")); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// walk appends the file at name, or what is beneath the folder there. It follows links, as Hadoop does.
+func walk(files []File, name, below string) ([]File, error) {
+	info, err := os.Stat(name)
+	switch {
+	case hidden(below):
+		return append(files, File{Path: name, Below: below, Folder: err == nil && info.IsDir()}), nil
+	case err != nil && below != "":
+		return nil, errors.New(err.Error()) // the table itself does exist
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		isStdin := name == "/dev/stdin" || strings.HasPrefix(name, "/dev/fd/")
+		return append(files, File{Path: name, Below: below, Size: info.Size(), stream: !info.Mode().IsRegular() || isStdin}), nil
+	}
+	entries, err := os.ReadDir(name)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		files, err = walk(files, path.Join(name, entries[i].Name()), path.Join(below, entries[i].Name()))
+	}
+	return files, err
+}

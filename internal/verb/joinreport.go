@@ -1,0 +1,87 @@
+package verb
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"relstream/internal/join"
+	"relstream/internal/table"
+	"relstream/internal/wire"
+)
+
+// report says how each table's rows fared.
+func (j *joinPlanner) report(ctx context.Context, o Outcome) error {
+	take := func(counter string) int64 {
+		defer delete(o.Counters, counter)
+		return o.Counters[counter]
+	}
+	for i, t := range j.tables {
+		count := take(join.UnmatchedCounter(i))
+		if o.Matches != "" && j.copied[t] {
+			var err error
+			if count, err = countUnmatched(o, i); err != nil {
+				return err
+			}
+		}
+		unmatched := table.Plural(count, "unmatched row")
+		if o.Matches == "" && j.copied[t] && o.Splits > 1 {
+			unmatched = "unmatched rows not counted (--strategy shuffle counts them)"
+		}
+		j.Say("%s: %s, %s", t.Name, unmatched, table.Plural(take(join.NullKeyCounter(i)), "null-key row"))
+	}
+	if take(join.MatchedCounter) > 0 {
+		return nil
+	}
+	var samples []string
+	for i, t := range j.tables {
+		sample, err := j.sampleKey(ctx, i)
+		if err != nil {
+			return err
+		}
+		samples = append(samples, t.Name+" has "+sample)
+	}
+	j.Say("no rows matched; keys are compared as bytes: %s", strings.Join(samples, ", "))
+	return nil
+}
+
+// countUnmatched counts the rows of broadcast table i whose key no mapper matched.
+func countUnmatched(o Outcome, i int) (unmatched int64, err error) {
+	var keys []uint32 // twice the rows, plus one if matched
+	for mapper := range o.Splits {
+		report, err := os.ReadFile(filepath.Join(o.Matches, fmt.Sprintf("%d.%d", i, mapper)))
+		if err != nil {
+			return 0, err
+		}
+		keys = slices.Grow(keys, len(report)-len(keys))
+		for k := 0; len(report) > 0; k++ {
+			value, n := binary.Uvarint(report)
+			if report = report[max(n, 1):]; k == len(keys) {
+				keys = append(keys, 0)
+			}
+			keys[k] |= uint32(value)
+		}
+	}
+	for _, value := range keys {
+		unmatched += int64(value / 2 * (1 - value%2))
+	}
+	return unmatched, nil
+}
+
+func (j *joinPlanner) sampleKey(ctx context.Context, i int) (string, error) {
+	key, err := wire.NewKey(j.tables[i].compiler(), j.keys[i])
+	if err != nil {
+		return "", err
+	}
+	sample := "no key"
+	err = j.visitSample(ctx, j.tables[i], func(row *table.Rows) {
+		if text, isNull := key.Append(nil, row); !isNull && sample == "no key" {
+			sample = table.Excerpt(wire.AppendColumns(nil, text))
+		}
+	})
+	return sample, err
+}
