@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	_ "relstream/internal/codec/zstd"
 	"relstream/internal/command"
 	"relstream/internal/interrupt"
 	"relstream/internal/verb"

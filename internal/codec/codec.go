@@ -13,7 +13,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
-	"github.com/klauspost/compress/zstd"
 )
 
 // A Codec is a compression format, named by its file suffix.
@@ -29,6 +28,9 @@ const (
 	Snappy  Codec = ".snappy"
 	LZ4     Codec = ".lz4"
 )
+
+// ZstdDecoder is set by importing package codec/zstd.
+var ZstdDecoder = func(io.Reader) (io.ReadCloser, error) { return nil, errors.ErrUnsupported }
 
 // Of returns the codec that a file's name calls for.
 func Of(name string) Codec {
@@ -73,18 +75,16 @@ func (c Codec) decoder(src *bufio.Reader) (io.ReadCloser, error) {
 	case Bzip2:
 		return io.NopCloser(bzip2.NewReader(src)), nil
 	case Zstd:
-		decoder, err := zstd.NewReader(src, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
+		return ZstdDecoder(src)
 	default:
 		return nil, errors.ErrUnsupported
 	}
 }
 
 func (c Codec) damaged(err error) error {
-	if errors.Is(err, errors.ErrUnsupported) {
+	if errors.Is(err, errors.ErrUnsupported) && c == Zstd {
+		return errors.New("a mapper does not read .zst files itself; pipe it through zstd -dc, or use localrun")
+	} else if errors.Is(err, errors.ErrUnsupported) {
 		return fmt.Errorf("%s files are not supported here; convert them with hadoop fs -text", c)
 	}
 	// Not wrapped: an early EOF must not pass for the end of the input.

@@ -190,6 +190,14 @@ func EscapeGlob(path string) string {
 	return out.String()
 }
 
+// NotAnOption writes a path so that Hadoop takes it for no option and strips no quotes from it.
+func NotAnOption(path string) string {
+	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, `"`) {
+		return "./" + path
+	}
+	return path
+}
+
 // Scheme returns the scheme of a URI such as hdfs://host/path or file:/path, or "".
 func Scheme(path string) string {
 	scheme, rest, _ := strings.Cut(path, ":")

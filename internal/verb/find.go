@@ -105,9 +105,11 @@ func (s *Session) list(ctx context.Context, t *Table) error {
 		t.Name = cmp.Or(t.Name, globName(t.path))
 	}
 	for _, file := range found {
-		if hidden(file.Below) {
+		switch folder, _ := path.Split(file.Below); {
+		case hidden(folder):
+		case hidden(file.Below):
 			t.markers = append(t.markers, file)
-		} else if !file.Folder {
+		case !file.Folder:
 			t.files = append(t.files, file)
 		}
 	}

@@ -70,6 +70,11 @@ func (s *Session) place(ctx context.Context, t *Table, earlier []*Table) (err er
 		}
 	default:
 		t.placed, err = s.runner.Place(ctx, t.files)
+		for i, placed := range t.placed {
+			if path.Base(placed) != path.Base(t.files[i].Path) { // an upload
+				s.copies = append(s.copies, [2]string{placed, t.files[i].Path})
+			}
+		}
 	}
 	return err
 }

@@ -26,6 +26,8 @@ type Job struct {
 	// MapperShare, if not zero, is the percentage of a memory budget that is best given to the tasks.
 	MapperShare int
 	Broadcast   bool
+	// Replans are the exit statuses of a task on which the job will be run again, in another way.
+	Replans []int
 }
 
 // Shipped is a local file that tasks find under a name.
@@ -51,9 +53,9 @@ func (j *Job) Args(output string, programs []Shipped, properties ...string) []st
 	}
 	args = append(args, "-files", FileList(slices.Concat(programs, j.Shipped)))
 	for _, input := range j.Inputs {
-		args = append(args, "-input", notAnOption(streamargs.EscapeGlob(input)))
+		args = append(args, "-input", streamargs.NotAnOption(streamargs.EscapeGlob(input)))
 	}
-	args = append(args, "-output", notAnOption(output), "-mapper", command.ForHadoop(j.Mapper))
+	args = append(args, "-output", streamargs.NotAnOption(output), "-mapper", command.ForHadoop(j.Mapper))
 	if j.Combiner != nil {
 		args = append(args, "-combiner", command.ForHadoop(j.Combiner))
 	}
@@ -64,13 +66,6 @@ func (j *Job) Args(output string, programs []Shipped, properties ...string) []st
 		args = append(args, "-partitioner", j.Partitioner)
 	}
 	return append(args, "-numReduceTasks", strconv.Itoa(j.Reducers))
-}
-
-func notAnOption(path string) string {
-	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, `"`) {
-		return "./" + path
-	}
-	return path
 }
 
 // FileList writes files as a value of -files, which is URIs between commas.

@@ -125,13 +125,14 @@ func (j *joinPlanner) broadcast(ctx context.Context, streamed int) (*plan, error
 	for _, t := range small {
 		p.Mapper, j.copied[t] = append(p.Mapper, t.Args(t.Name)...), true
 		for _, file := range t.files {
-			if file.Remote { // -files would need the name of the default file system
+			// For a remote file, -files would need the name of the default file system.
+			if file.Remote || codec.Of(file.Path) != codec.None {
 				var err error
-				if file, err = j.stageCopy(ctx, file); err != nil {
+				if file, err = j.stagePlain(ctx, file, false, ""); err != nil {
 					return nil, err
 				}
 			}
-			name := fmt.Sprintf("broadcast-%04d%s", len(p.Shipped)+1, codec.Of(file.Path))
+			name := fmt.Sprintf("broadcast-%04d", len(p.Shipped)+1)
 			j.copies = append(j.copies, [2]string{name, file.Path})
 			p.Shipped, p.Mapper = append(p.Shipped, Shipped{file.Path, name}), append(p.Mapper, "--broadcast="+t.Name+"="+name)
 		}

@@ -81,10 +81,12 @@ func (s *Session) settleOne(ctx context.Context, t *Table, options table.Options
 		return err
 	}
 	if mustDecode {
-		if err := s.stageDecoded(ctx, t, options.Encoding); err != nil {
-			return err
+		for i, file := range t.files {
+			if t.files[i], err = s.stagePlain(ctx, file, true, options.Encoding); err != nil {
+				return err
+			}
 		}
-		options.Encoding = ""
+		t.folder, options.Encoding = false, ""
 	}
 	t.Findings, err = table.Sniff(samples, options, wants)
 	t.void = t.Width == 0
@@ -134,15 +136,18 @@ func (s *Session) markersOf(ctx context.Context, t *Table) ([]File, error) {
 			continue
 		}
 		asked[folder] = true
-		glob := streamargs.EscapeGlob(folder) + "_{header,SUCCESS}"
-		found, err := listLocal(glob, true)
 		if file.Remote {
-			found, err = s.runner.Remote().List(ctx, glob, true)
+			found, err := s.runner.Remote().List(ctx, streamargs.EscapeGlob(folder)+"_{header,SUCCESS}", true)
+			if markers = append(markers, found...); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+			continue
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		for _, name := range []string{table.HeaderFile, "_SUCCESS"} {
+			if _, err := os.Stat(folder + name); err == nil {
+				markers = append(markers, File{Path: folder + name})
+			}
 		}
-		markers = append(markers, found...)
 	}
 	return markers, nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,23 +18,39 @@ import (
 	"relstream/internal/table"
 )
 
+// newFolder makes a temporary local folder, in a dry run's script too.
+func (s *Session) newFolder() (string, error) {
+	if s.folders++; s.folders == 1 {
+		s.Before = append(s.Before, command.ForShell("mkdir", "-m", "700", s.Scratch))
+		s.After = append(s.After, command.ForShell("rm", "-r", s.Scratch))
+	}
+	dir := filepath.Join(s.Scratch, "files-"+strconv.Itoa(s.folders))
+	s.Before = append(s.Before, command.ForShell("mkdir", dir))
+	return dir, os.Mkdir(dir, 0o700)
+}
+
+// Link returns a temporary folder with links to local files under other names.
+func (s *Session) Link(files []Shipped) (string, error) {
+	dir, err := s.newFolder()
+	for i := 0; i < len(files) && err == nil; i++ {
+		var target string
+		if target, err = filepath.Abs(files[i].Path); err == nil {
+			link := filepath.Join(dir, files[i].Name)
+			s.Before, err = append(s.Before, command.ForShell("ln", "-s", target, link)), os.Symlink(target, link)
+		}
+	}
+	return dir, err
+}
+
 // stage writes a temporary local file. In a dry run, producer is the command that would print it.
 func (s *Session) stage(ctx context.Context, original File, name string, content io.Reader, producer string) (File, error) {
-	s.staged++
-	dir, err := filepath.Abs(filepath.Join(s.Scratch, "input-"+strconv.Itoa(s.staged)))
+	dir, err := s.newFolder()
 	if err != nil {
 		return File{}, err
 	}
 	file := File{Path: filepath.Join(dir, cmp.Or(strings.TrimLeft(name, "_."), "table")), Staged: true}
 	s.copies = append(s.copies, [2]string{file.Path, label(original.Path)})
-	if s.staged == 1 {
-		s.Before = append(s.Before, command.ForShell("mkdir", "-m", "700", filepath.Dir(dir)))
-		s.After = append(s.After, command.ForShell("rm", "-r", filepath.Dir(dir)))
-	}
-	s.Before = append(s.Before, command.ForShell("mkdir", dir)+" && "+producer+" > "+command.ForShell(file.Path))
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return file, err
-	}
+	s.Before = append(s.Before, producer+" > "+command.ForShell(file.Path))
 	dst, err := os.Create(file.Path)
 	if err != nil {
 		return file, err
@@ -63,22 +80,6 @@ func (s *Session) cat(file File) string {
 	return command.ForShell("cat", "--", file.Path)
 }
 
-// stageCopy makes a local copy of a file as it is stored.
-func (s *Session) stageCopy(ctx context.Context, file File) (File, error) {
-	raw, err := s.openRaw(ctx, file)
-	if err != nil {
-		return file, err
-	}
-	defer raw.Close()
-	name := path.Base(file.Path)
-	if name == "-" {
-		name = "stdin"
-	} else if file.Remote && !codec.Of(name).Readable() {
-		name = strings.TrimSuffix(name, path.Ext(name))
-	}
-	return s.stage(ctx, file, name, raw, s.cat(file))
-}
-
 // stageUnreachable copies what a job cannot read in place: a pipe, or a file
 // whose name Hadoop ignores. A table with no files gets an empty one, so that it has a mapper.
 func (s *Session) stageUnreachable(ctx context.Context, t *Table) (err error) {
@@ -89,50 +90,49 @@ func (s *Session) stageUnreachable(ctx context.Context, t *Table) (err error) {
 	}
 	for i, file := range t.files {
 		if err == nil && (file.stream || hidden(path.Base(file.Path))) {
-			t.files[i], err = s.stageCopy(ctx, file)
+			t.files[i], err = s.stagePlain(ctx, file, false, "")
 			t.folder = false
 		}
 	}
 	return err
 }
 
-// stageDecoded replaces a table's files with copies in UTF-8.
-func (s *Session) stageDecoded(ctx context.Context, t *Table, encoding string) error {
-	t.folder = false
-	for i, file := range t.files {
-		r, err := s.open(ctx, file)
-		if err != nil {
-			return err
-		}
-		text, err := table.Decode(r, encoding, true)
-		if err == nil {
-			producer, name := s.cat(file), path.Base(file.Path)
-			if c := codec.Of(name); c != codec.None {
-				producer += " | " + cmp.Or(map[codec.Codec]string{codec.Bzip2: "bzip2", codec.Zstd: "zstd"}[c], "gzip") + " -dc"
-				name = name[:len(name)-len(c)]
-			}
-			if text.Wide && text.Marked {
-				producer += " | iconv -f utf-16 -t utf-8"
-			} else if encoding != "" && !text.Marked {
-				producer += " | " + command.ForShell("iconv", "-f", encoding, "-t", "utf-8")
-			}
-			t.files[i], err = s.stage(ctx, file, name, text, producer)
-		}
-		if err := cmp.Or(err, r.Close()); err != nil {
-			return err
+// stagePlain makes a local, decompressed copy of a file. With decode, it is in UTF-8 too.
+func (s *Session) stagePlain(ctx context.Context, file File, decode bool, encoding string) (File, error) {
+	r, err := s.open(ctx, file)
+	if err != nil {
+		return file, err
+	}
+	defer r.Close()
+	producer, name := s.cat(file), path.Base(label(file.Path))
+	c := codec.Of(name)
+	if tool := map[codec.Codec]string{codec.Gzip: "gzip -dc", codec.Deflate: "pigz -dzc", codec.Bzip2: "bzip2 -dc", codec.Zstd: "zstd -dc"}[c]; tool != "" {
+		producer += " | " + tool
+	}
+	text := table.Text{Reader: r}
+	if decode {
+		if text, err = table.Decode(r, encoding, true); err != nil {
+			return file, err
 		}
 	}
-	return nil
+	if text.Wide && text.Marked {
+		producer += " | iconv -f utf-16 -t utf-8"
+	} else if encoding != "" && !text.Marked {
+		producer += " | " + command.ForShell("iconv", "-f", encoding, "-t", "utf-8")
+	}
+	return s.stage(ctx, file, name[:len(name)-len(c)], text, producer)
 }
 
 // useOwnNames makes a message speak of the user's tables instead of our copies of them.
 func (s *Session) useOwnNames(err error) error {
 	text := err.Error()
 	for _, pair := range slices.Backward(s.copies) {
-		text = strings.ReplaceAll(text, pair[0], pair[1])
+		if strings.Contains(text, pair[0]) { // with whatever qualifies it
+			text = regexp.MustCompile(`[^\s(]*`+regexp.QuoteMeta(strings.ToValidUTF8(pair[0], ""))).ReplaceAllLiteralString(text, pair[1])
+		}
 	}
 	if text == err.Error() {
 		return err
 	}
-	return errors.New(text)
+	return command.WithStatus(command.Status(err), errors.New(text))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,7 @@ type Session struct {
 	Program string // localrun or hadooprun
 	DryRun  bool
 	Output  string
-	// Scratch is a private local folder that goes when the session ends.
+	// Scratch is the absolute path of a private local folder that goes when the session ends.
 	Scratch string
 	// Properties are the user's -D settings.
 	Properties []string
@@ -60,7 +61,7 @@ type Session struct {
 	reading    table.Flags
 	reducers   int
 	maxBadRows int
-	staged     int
+	folders    int
 	copies     [][2]string // the path of each copy, and of its original
 }
 
@@ -122,7 +123,11 @@ func (s *Session) Say(format string, args ...any) {
 }
 
 func (s *Session) run(ctx context.Context, v verb, args []string) (err error) {
-	if s.Scratch, err = os.MkdirTemp("", "relstream-"); err != nil {
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return err
+	}
+	if s.Scratch, err = os.MkdirTemp(temp, "relstream-"); err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(err, os.RemoveAll(s.Scratch)) }()
@@ -200,11 +205,20 @@ func (s *Session) execute(ctx context.Context, p *plan, tables []*Table) error {
 		}
 		return nil
 	}
-	outcome, err := s.runner.Run(ctx, &p.Job, check)
+	run := func() (Outcome, error) {
+		if p.Replans = nil; !slices.Contains(p.Properties, unsplit) {
+			p.Replans = append(p.Replans, operator.StatusSplitInQuotes)
+		}
+		if p.fallback != nil {
+			p.Replans = append(p.Replans, operator.StatusTooBig)
+		}
+		return s.runner.Run(ctx, &p.Job, check)
+	}
+	outcome, err := run()
 	if statusOf(err) == operator.StatusSplitInQuotes && !slices.Contains(p.Properties, unsplit) {
 		s.Say("a quoted field may lie across the edge of a split; running again with each file unsplit")
 		p.Properties = append(p.Properties, unsplit)
-		outcome, err = s.runner.Run(ctx, &p.Job, check)
+		outcome, err = run()
 	}
 	if statusOf(err) == operator.StatusTooBig && p.fallback != nil {
 		s.Say("the broadcast tables did not fit after all; running again with --strategy shuffle")

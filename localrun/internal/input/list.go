@@ -3,15 +3,12 @@
 package input
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"relstream/internal/streamargs"
 )
@@ -108,17 +105,43 @@ func glob(pattern string) ([]string, error) {
 		}
 		pattern = streamargs.EscapeGlob(here) + "/" + pattern
 	}
-	// To Hadoop ** is only *, and .. is resolved without looking at the disk.
-	for strings.Contains(pattern, "**") && !strings.Contains(pattern, `\**`) {
-		pattern = strings.ReplaceAll(pattern, "**", "*")
-	}
-	matches, err := doublestar.Glob(os.DirFS("/"), strings.TrimPrefix(filepath.Clean(pattern), "/"), doublestar.WithFailOnIOErrors())
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	for i, match := range matches {
-		matches[i] = "/" + match
+	var matches []string
+	for _, alternative := range expandBraces(pattern) {
+		found, err := filepath.Glob(filepath.Clean(negation.ReplaceAllString(alternative, "$1[^")))
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, found...)
 	}
 	slices.Sort(matches)
-	return slices.Compact(matches), err
+	return slices.Compact(matches), nil
+}
+
+// negation finds [!, which filepath.Glob spells [^.
+var negation = regexp.MustCompile(`(^|[^\\])\[!`)
+
+// expandBraces writes out each {a,b} of a pattern.
+func expandBraces(pattern string) []string {
+	var edges []int // of the first group: its braces and the commas between
+	for i, depth := 0, 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '{':
+			if depth++; depth == 1 {
+				edges = append(edges, i)
+			}
+		case c == ',' && depth == 1:
+			edges = append(edges, i)
+		case c == '}' && depth > 1:
+			depth--
+		case c == '}' && depth == 1:
+			var patterns []string
+			for n, edge := range append(edges[1:], i) {
+				patterns = append(patterns, expandBraces(pattern[:edges[0]]+pattern[edges[n]+1:edge]+pattern[i+1:])...)
+			}
+			return patterns
+		}
+	}
+	return []string{pattern}
 }

@@ -111,10 +111,7 @@ func (r *Runner) args(job *verb.Job, output string, properties ...string) ([]str
 
 // Run implements verb.Runner.
 func (r *Runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Outcome) error) (outcome verb.Outcome, err error) {
-	scratch, err := filepath.Abs(r.session.Scratch)
-	if err != nil {
-		return outcome, err
-	}
+	scratch := r.session.Scratch
 	output, err := filepath.Abs(cmp.Or(planned.Output, filepath.Join(scratch, "result")))
 	if err != nil {
 		return outcome, err
