@@ -47,7 +47,7 @@ var (
 	splitsPattern   = regexp.MustCompile(`number of splits:(\d+)`)
 	statusPattern   = regexp.MustCompile(`subprocess failed with code (\d+)`)
 	countersPattern = regexp.MustCompile(`\sCounters: \d+$`)
-	troublePattern  = regexp.MustCompile(`^(?:Error: |Exception in |java\.\S+: |Caused by: |Container .*(?:beyond|killed)|AttemptID:)|\sERROR\s|failed with state`)
+	troublePattern  = regexp.MustCompile(`^(?:Error: |Exception in |java\.\S+: |Caused by: |Container .*(?:beyond|killed)|AttemptID:)|\sERROR\s|failed with state|Diagnostics: `)
 )
 
 // run submits the job and waits for it. If ctx ends first, the job is killed.
@@ -208,8 +208,13 @@ func (s *submission) replanStatus() int {
 
 // failure puts a task's own words, if they can be had, before Hadoop's.
 func (s *submission) failure(ctx context.Context) error {
-	if len(s.statuses) > 0 && !s.isLocal() && s.replanStatus() == 0 {
+	taskFailed := slices.ContainsFunc(s.complaints, func(line string) bool { return strings.Contains(line, "Task failed") })
+	if taskFailed && !s.isLocal() && s.replanStatus() == 0 {
 		s.messages = s.taskMessages(ctx)
+	}
+	// The client does not log the status of a task's last attempt, which may be its only one.
+	if strings.Contains(strings.Join(s.messages, ""), operator.UnsplitProperty) {
+		s.statuses = append(s.statuses, operator.StatusSplitInQuotes)
 	}
 	what := cmp.Or(s.id, "the job") + " failed"
 	if s.trackingURL != "" {

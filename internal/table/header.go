@@ -28,7 +28,7 @@ func readTop(sample Sample, l *Layout, header Answer, wants *Wants) *top {
 		return nil
 	}
 	for _, r := range t.records[:t.countTitles()] {
-		t.titles, t.records = append(t.titles, string(Trim(r.line))), t.records[1:]
+		t.titles, t.records = append(t.titles, string(r.line)), t.records[1:]
 	}
 	if t.header == 0 {
 		t.header = t.judge(t.records)
@@ -36,41 +36,70 @@ func readTop(sample Sample, l *Layout, header Answer, wants *Wants) *top {
 	return t
 }
 
+// A standing is what a leading record is taken for.
+type standing uint8
+
+const (
+	inTable standing = iota
+	title
+	titleIfHeaded // it could also be a bad row or a sparse one, unless a header follows
+)
+
 // countTitles counts the leading records that are not part of the table.
 func (t *top) countTitles() int {
-	body := slices.DeleteFunc(slices.Clone(t.records), func(r record) bool { return isComment(r.line) })
-	width, _ := usualWidth(body, 2)
-	if t.layout.Separator == Tab && !slices.ContainsFunc(body, func(r record) bool { return len(trimEmpty(r.cells)) > 1 }) {
-		width = 0
-	}
-	width = max(width, 1)
-	sure, prose := 0, 0 // sure: how many are titles even if no header follows
-	for i, r := range t.records {
-		used := len(trimEmpty(r.cells))
-		switch comment := isComment(r.line); {
-		case r.spans || t.wants.namesCellOf(r) && !t.headerFollows(i+1, width) && (len(r.cells) >= width || !comment && i+1 < len(t.records) && !t.wants.namesCellOf(t.records[i+1])):
+	width := t.bodyWidth()
+	sure, prose := 0, 0
+	for i := 0; i < len(t.records) && prose <= maxTitleRows; i++ {
+		switch s := t.standing(i, width); {
+		case s == inTable && t.headerFollows(i, width):
 			return i
-		case comment && (len(r.cells) != width || r.broken || len(r.line) == 1 || r.line[1] == ' ' || r.line[1] == '#'),
-			len(r.cells) == 1 && width > 1 && !isNumeric([]byte(r.cells[0])),
-			t.layout.Separator == Blanks && len(r.cells) != width && t.judge(t.records[i:]) == Yes && !t.wants.namesCellOf(r) && t.header != Yes:
-			if sure == i {
-				sure++
-			}
-		case comment, len(r.cells) != width || r.broken, used == 1 && width > 1, t.layout.Separator == Blanks && t.headerFollows(i+1, width):
-			// It could be a bad row or a sparse one, unless a header follows.
-		default:
-			if t.headerFollows(i, width) {
-				return i
-			}
+		case s == inTable:
 			return sure
+		case s == title && sure == i:
+			sure++
 		}
-		if !isComment(r.line) {
-			if prose++; prose > maxTitleRows {
-				break
-			}
+		if !isComment(t.records[i].line) {
+			prose++
 		}
 	}
 	return min(sure, len(t.records)-1)
+}
+
+// bodyWidth is the number of cells in the table's own rows.
+func (t *top) bodyWidth() int {
+	body := withoutComments(t.records)
+	if t.layout.Separator == Tab && !slices.ContainsFunc(body, func(r record) bool { return len(trimEmpty(r.cells)) > 1 }) {
+		return 1
+	}
+	width, _ := usualWidth(body, 2)
+	return max(width, 1)
+}
+
+func (t *top) standing(i, width int) standing {
+	r := t.records[i]
+	fits, byBlanks := len(r.cells) == width && !r.broken, t.layout.Separator == Blanks
+	namedNext := i+1 < len(t.records) && t.wants.namesCellOf(t.records[i+1])
+	switch {
+	case r.spans:
+		return inTable
+	case t.wants.namesCellOf(r) && !namedNext && (fits || !isComment(r.line) && !t.headerFollows(i+1, width)):
+		return inTable // the header, even if the rows do not fit it
+	case isComment(r.line) && (!fits || len(r.line) == 1 || r.line[1] == ' ' || r.line[1] == '#'):
+		return title
+	case len(r.cells) == 1 && width > 1 && !r.hasNumber():
+		return title
+	case byBlanks && !fits && t.header != Yes && t.judge(t.records[i:]) == Yes && !t.wants.namesCellOf(r):
+		return title // words, but not one for each column
+	case isComment(r.line), !fits, len(trimEmpty(r.cells)) == 1 && width > 1:
+		return titleIfHeaded
+	case byBlanks && !r.hasNumber() && t.headerFollows(i+1, width):
+		return titleIfHeaded
+	}
+	return inTable
+}
+
+func (r record) hasNumber() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return isNumeric([]byte(cell)) })
 }
 
 // headerFollows reports whether record i is a header with a name for each column.
@@ -88,7 +117,7 @@ func (t *top) judge(records []record) Answer {
 	switch {
 	case t.wants.namesCellOf(first):
 		return Yes
-	case slices.ContainsFunc(first.cells, func(cell string) bool { return isNumeric([]byte(cell)) }):
+	case first.hasNumber():
 		return No
 	}
 	hasNumbers := false

@@ -98,9 +98,8 @@ func (r *Reader) noteSuspects() {
 		note(name)
 		note(`"` + name + `"`)
 	}
-	suspect[byteOrderMark[0]], suspect['#'] = ^uint64(0), ^uint64(0)
-	if !r.layout.Separator.quotes() {
-		suspect[' '] = ^uint64(0)
+	for _, first := range []byte{byteOrderMark[0], '#', ' ', noBreakSpace[0]} {
+		suspect[first] = ^uint64(0)
 	}
 }
 
@@ -170,7 +169,7 @@ func (r *Reader) take(line []byte) error {
 		if !l.Exact {
 			line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 		}
-		if len(r.titles) > 0 && r.titles[string(Trim(line))] {
+		if len(r.titles) > 0 && r.titles[string(line)] {
 			r.Skipped.Titles++
 			return nil
 		}

@@ -106,7 +106,7 @@ func (s *scanner) scan(out []span) int {
 		if ends != 1 || chunk[last] != '\n' {
 			break
 		}
-		if !s.exact && (last-pos < uint32(width+spare) || chunk[last-1] == ' ' || s.isSuspect(pos, row[0].end)) {
+		if !s.exact && (row[0].end == pos && s.isBlank(pos) || chunk[start-2] == ' ' || s.isSuspect(pos, row[0].end)) {
 			break
 		}
 		pos, marks, out = last+1, marks[width+spare:], out[width:]
@@ -125,8 +125,18 @@ func (s *scanner) spareFields(pos uint32) bool {
 	return true
 }
 
+// isBlank reports whether the line at pos has only separators and blanks.
+func (s *scanner) isBlank(pos uint32) bool {
+	for s.chunk[pos] == s.separator || s.chunk[pos] == ' ' {
+		pos++
+	}
+	return s.chunk[pos] == '\n'
+}
+
+// isSuspect judges a row by its first field. One that ends in a blank may be a padded name.
 func (s *scanner) isSuspect(start, end uint32) bool {
-	return s.suspect[s.chunk[start]]>>((end-start)&63)&1 != 0
+	lengths := s.suspect[s.chunk[start]]
+	return lengths != 0 && (lengths>>((end-start)&63)&1 != 0 || end > start && mayPad[s.chunk[end-1]])
 }
 
 // mayPad has the bytes that can start or end a blank.

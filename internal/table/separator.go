@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"relstream/internal/codec"
 )
 
 // A record is a row of the head, or a line that may turn out to be a title.
@@ -49,6 +51,14 @@ func parse(lines [][]byte, l *Layout) []record {
 
 func isComment(line []byte) bool { return len(line) > 0 && line[0] == '#' }
 
+// withoutComments leaves out the records that start with #, unless all do.
+func withoutComments(records []record) []record {
+	if rest := slices.DeleteFunc(slices.Clone(records), func(r record) bool { return isComment(r.line) }); len(rest) > 0 {
+		return rest
+	}
+	return records
+}
+
 // usualWidth is the most common number of cells; of equally common ones, the first to come.
 func usualWidth(records []record, least int) (width, count int) {
 	counts := map[int]int{}
@@ -69,7 +79,8 @@ type candidate struct {
 	width     int
 	fit       float64 // the share of rows that have the width
 	named     bool    // the command names a cell that it gives
-	inText    bool    // it also reads as punctuation: always before a blank, or between digits
+	torn      bool    // it cuts through what looks like a quoted field
+	inText    bool    // it also reads as punctuation: always between words and before a blank, or between digits
 }
 
 func try(separator Separator, lines [][]byte, wants *Wants) (candidate, bool) {
@@ -77,16 +88,14 @@ func try(separator Separator, lines [][]byte, wants *Wants) (candidate, bool) {
 	if !slices.ContainsFunc(lines, func(line []byte) bool { return bytes.Contains(line, []byte(separator)) }) {
 		return c, false
 	}
-	records := parse(lines, &Layout{Separator: separator})
-	if rest := slices.DeleteFunc(slices.Clone(records), func(r record) bool { return isComment(r.line) }); len(rest) > 0 {
-		records = rest
-	}
+	records := withoutComments(parse(lines, &Layout{Separator: separator}))
 	var split []record
 	for _, r := range records {
 		// A lone tab at the end may be Hadoop's, and then says nothing.
 		if len(r.cells) > 1 && (separator != Tab || len(r.cells) > 2 || r.cells[1] != "") {
 			split = append(split, r)
 			c.inText = c.inText && punctuates(r.line, separator)
+			c.torn = c.torn || slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Count(cell, `"`)%2 == 1 })
 		}
 	}
 	if len(split) == 0 {
@@ -114,7 +123,9 @@ func punctuates(line []byte, separator Separator) bool {
 	parts := bytes.Split(line, []byte(separator))
 	for i := 1; i < len(parts); i++ {
 		before, after := parts[i-1], parts[i]
-		if !bytes.HasPrefix(after, []byte(" ")) && (separator != "," || !digit(before, len(before)-1) || !digit(after, 0)) {
+		inProse := bytes.HasPrefix(after, []byte(" ")) && !digit(before, len(before)-1) && !digit(after, 1)
+		inNumber := separator == "," && digit(before, len(before)-1) && digit(after, 0)
+		if !inProse && !inNumber {
 			return false
 		}
 	}
@@ -162,6 +173,7 @@ func bestOf(candidates []candidate) (candidate, error) {
 		bestFit = max(bestFit, c.fit)
 	}
 	prefer(func(c candidate) bool { return c.fit == bestFit })
+	prefer(func(c candidate) bool { return !c.torn })
 	prefer(func(c candidate) bool { return !c.inText })
 	prefer(func(c candidate) bool { return c.separator != "，" })
 	if first := candidates[0]; len(candidates) > 1 && first.separator.quotes() {
@@ -203,7 +215,7 @@ func blanksOrNone(lines [][]byte, o *Options, wants *Wants) (Separator, error) {
 		return "", nil
 	case wants.Width > 1 || named:
 		return Blanks, nil
-	case 2*split < len(records) || o.namedAsCSV():
+	case 2*split < len(records) || o.namedAs(".csv") || o.namedAs(".tsv"):
 		return "", nil
 	case o.Piped:
 		return "", errors.New("this could be one column with blanks in it, or columns separated by blanks; give --separator tab or --separator blanks")
@@ -211,9 +223,9 @@ func blanksOrNone(lines [][]byte, o *Options, wants *Wants) (Separator, error) {
 	return Blanks, nil
 }
 
-func (o *Options) namedAsCSV() bool {
-	name := strings.ToLower(o.FileName)
-	return strings.HasSuffix(name, ".csv") || strings.HasSuffix(name, ".tsv") || strings.Contains(name, ".csv.") || strings.Contains(name, ".tsv.")
+// namedAs reports whether the file's name has a suffix, perhaps before that of its compression.
+func (o *Options) namedAs(suffix string) bool {
+	return strings.HasSuffix(strings.ToLower(o.FileName[:len(o.FileName)-len(codec.Of(o.FileName))]), suffix)
 }
 
 func isQuotedField(line []byte) bool {
@@ -224,11 +236,12 @@ func isQuotedField(line []byte) bool {
 // loneColumn picks the rules for a table of one column: CSV's if it is quoted as CSV, else exact bytes.
 func loneColumn(lines [][]byte, o *Options) Separator {
 	records := parse(lines, &Layout{Separator: ","})
-	if o.Piped || slices.ContainsFunc(records, func(r record) bool { return len(r.cells) > 1 || r.broken }) {
+	if o.Piped || o.namedAs(".tsv") || slices.ContainsFunc(records, func(r record) bool { return len(r.cells) > 1 || r.broken }) {
 		return Tab
 	}
-	if o.namedAsCSV() && !strings.Contains(strings.ToLower(o.FileName), ".tsv") ||
-		len(records) > 0 && !slices.ContainsFunc(records[1:], func(r record) bool { return !isQuotedField(r.line) }) {
+	bare := func(r record) bool { return !isQuotedField(r.line) }
+	needsQuotes := func(r record) bool { return !bare(r) && strings.ContainsAny(r.cells[0], `,"`) || r.spans }
+	if o.namedAs(".csv") || slices.ContainsFunc(records, needsQuotes) || len(records) > 1 && !slices.ContainsFunc(records[1:], bare) {
 		return ","
 	}
 	return Tab

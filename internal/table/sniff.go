@@ -126,7 +126,7 @@ func (f *Findings) takeSeparatorLines(samples []Sample) []Sample {
 		if len(line) > 4 && bytes.EqualFold(line[:4], []byte("sep=")) {
 			if separator := []rune(string(line[4:])); len(bytes.Trim(line[4:], string(separator[0])+"\t")) == 0 {
 				f.Separator = cmp.Or(f.Separator, Separator(separator[0]))
-				f.Titles = append(f.Titles, string(Trim(sample.Lines[0])))
+				f.Titles = append(f.Titles, string(sample.Lines[0]))
 				samples[i].Lines = sample.Lines[1:]
 			}
 		}

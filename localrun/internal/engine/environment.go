@@ -73,15 +73,11 @@ func (t *task) environment() []string {
 			}
 		}
 	}
-	byShell := func(value string) string { return os.Expand(value, func(name string) string { return env[name] }) }
-	container := "mapreduce." + string(t.kind) + ".env"
-	set(strings.Split(cmp.Or(properties.Get(container), properties.Get("mapred.child.env")), ","), byShell)
+	set(properties.Container(string(t.kind)), func(value string) string { // YARN has a shell set these
+		return os.Expand(properties.Expand(value), func(name string) string { return env[name] })
+	})
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		value, isSet := properties.Lookup(name)
-		if variable, ok := strings.CutPrefix(name, container+"."); ok {
-			env[variable] = byShell(value)
-		}
-		if isSet {
+		if value, isSet := properties.Lookup(name); isSet {
 			env[streaming.EnvName(name)] = cmp.Or(own[name], value)
 		}
 	}

@@ -2,6 +2,8 @@ package jobconf
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,6 +16,7 @@ func (b *builder) note(format string, args ...any) {
 func (b *builder) warn() {
 	b.warnOfOptions()
 	b.warnOfKeyFields()
+	b.warnOfVariables()
 	for i, stage := range []Stage{b.Mapper, b.Combiner, b.Reducer} {
 		option := []string{"mapper", "combiner", "reducer"}[i]
 		for _, arg := range stage.Argv {
@@ -43,6 +46,18 @@ func (b *builder) warn() {
 		b.note("Streaming overwrites the format classes set with -D; use -inputformat or -outputformat")
 	}
 	slices.Sort(b.Notes)
+}
+
+var variableReference = regexp.MustCompile(`\$\{env\.(\w+)`)
+
+func (b *builder) warnOfVariables() {
+	for name, value := range b.Properties {
+		for _, m := range variableReference.FindAllStringSubmatch(value, -1) {
+			if _, given := b.Properties.containerVariable(m[1]); !given && os.Getenv(m[1]) != "" {
+				b.note("%s takes %s from your environment, as Hadoop's local mode does; on YARN a task has its own, so set it with mapreduce.map.env and mapreduce.reduce.env", name, m[1])
+			}
+		}
+	}
 }
 
 func (b *builder) warnOfOptions() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -146,7 +147,11 @@ func (p Properties) resolve(name string) (string, bool) {
 	if variable, ok := strings.CutPrefix(name, "env."); ok {
 		variable, fallback, hasFallback := strings.Cut(variable, "-")
 		variable, alsoIfEmpty := strings.CutSuffix(variable, ":")
-		if value, set := os.LookupEnv(variable); set && (value != "" || !alsoIfEmpty) {
+		value, set := p.containerVariable(variable)
+		if !set {
+			value, set = os.LookupEnv(variable)
+		}
+		if set && (value != "" || !alsoIfEmpty) {
 			return value, true
 		}
 		return fallback, hasFallback
@@ -161,6 +166,28 @@ func (p Properties) resolve(name string) (string, bool) {
 		return os.TempDir(), true
 	}
 	return p[name], p[name] != ""
+}
+
+// Container returns the name=value settings that YARN gives the JVM of a "map" or "reduce" task, not yet expanded.
+func (p Properties) Container(kind string) []string {
+	property := "mapreduce." + kind + ".env"
+	settings := strings.Split(cmp.Or(p[property], p["mapred.child.env"]), ",")
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		if variable, ok := strings.CutPrefix(name, property+"."); ok {
+			settings = append(settings, variable+"="+p[name])
+		}
+	}
+	return settings
+}
+
+// containerVariable is where ${env.NAME} comes from on YARN, as a task reads its properties there.
+func (p Properties) containerVariable(name string) (string, bool) {
+	for _, setting := range slices.Backward(append(p.Container("reduce"), p.Container("map")...)) {
+		if value, ok := strings.CutPrefix(strings.TrimSpace(setting), name+"="); ok {
+			return value, true
+		}
+	}
+	return "", false
 }
 
 func (b *builder) text(name, otherwise string) string {

@@ -7,6 +7,4 @@
   <property><name>dfs.datanode.http.address</name><value>127.0.0.1:9864</value></property>
   <property><name>dfs.datanode.hostname</name><value>localhost</value></property>
   <property><name>dfs.namenode.safemode.extension</name><value>0</value></property>
-  <!-- Lets tests cut small files into several blocks. -->
-  <property><name>dfs.namenode.fs-limits.min-block-size</name><value>512</value></property>
 </configuration>

@@ -6,6 +6,7 @@
   <property><name>yarn.nodemanager.hostname</name><value>127.0.0.1</value></property>
   <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>
   <property><name>yarn.application.classpath</name><value>/opt/hadoop/etc/cluster,/opt/hadoop/share/hadoop/common/lib/*</value></property>
+  <property><name>yarn.nodemanager.log-dirs</name><value>/var/lib/hadoop/task-logs</value></property>
   <property><name>yarn.log-aggregation-enable</name><value>true</value></property>
   <property><name>yarn.nodemanager.resource.memory-mb</name><value>6144</value></property>
   <property><name>yarn.nodemanager.vmem-check-enabled</name><value>false</value></property>

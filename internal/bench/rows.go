@@ -1,0 +1,107 @@
+//go:build bench
+
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+// A row is one of our jobs and what it is held against. Scripts run in the data folder and write out, a file or a folder.
+type row struct {
+	name   string
+	script string
+	digest digester
+	rivals []rival
+}
+
+// A rival is a peer's script for the same job, or ours for a job to compare with.
+type rival struct {
+	name   string
+	needs  string // a program
+	script string
+	target float64 // the highest ratio that is good enough; zero if it only checks our result
+	// ours is set if this is another job of ours, whose result may differ; perByte if times are divided by input size.
+	ours, perByte bool
+}
+
+func duckdb(target float64, query string) rival {
+	return rival{name: "DuckDB", needs: "duckdb", target: target, script: fmt.Sprintf(`duckdb -c "copy (%s) to 'out' (header false, delimiter '\t')"`, query)}
+}
+
+// Hadoop gets a plain JVM with room, not the one that the tests tune for short jobs.
+func hadoop(target float64, args string) rival {
+	return rival{name: "Hadoop, local mode", needs: "$HADOOP_HOME/bin/hadoop", target: target, script: fmt.Sprintf(
+		`HADOOP_OPTS=-Xmx4g "$HADOOP_HOME/bin/hadoop" jar "$HADOOP_HOME"/share/hadoop/tools/lib/hadoop-streaming*.jar `+
+			`-D mapreduce.local.map.tasks.maximum=%[1]d -D mapreduce.local.reduce.tasks.maximum=%[1]d %s`, runtime.NumCPU(), args)}
+}
+
+func twin(name, script string) rival {
+	return rival{name: name + ", for each byte", script: script, target: 2, ours: true, perByte: true}
+}
+
+func invertScript(file string) string { return "localrun invert " + file + " -o out" }
+
+func invertInDuckDB(target float64, file string) rival {
+	return duckdb(target, "select cited, string_agg(citing, ',') from '"+file+"' group by cited order by cited")
+}
+
+func joinInDuckDB(target float64, sales, items string) rival {
+	return duckdb(target, "select item, id, qty, price, shop, name, maker from read_csv('"+sales+"', types = {price: 'varchar'}) join '"+items+"' using (item)")
+}
+
+func aggregateScript(file string) string {
+	return "localrun aggregate " + file + " --by item --compute 'count(*), sum(qty), avg(price)' -o out"
+}
+
+func aggregateInDuckDB(target float64, file string) rival {
+	return duckdb(target, "select item, count(*), sum(qty), avg(price) from '"+file+"' group by item")
+}
+
+func tsvUtils(target float64, program, args string) rival {
+	return rival{name: program, needs: program, target: target, script: program + " -d , -H " + args + " > out"}
+}
+
+const (
+	joinScript    = "localrun join sales.csv items.csv --on item -o out"
+	projectScript = "project-map 2,4 < sales.csv > out"
+	selectScript  = "select-map 'qty > 25 and price < 50' < sales.csv > out"
+	oneLineArgs   = "-input line.csv -output out -mapper cat -reducer cat"
+	sortAndJoin   = `export LC_ALL=C; sort -S 2G -t , -k 2,2 sales.csv > a.tmp; sort -S 2G -t , -k 1,1 items.csv > b.tmp; join -t , -1 2 -2 1 a.tmp b.tmp > out`
+)
+
+func rows() []row {
+	cores := fmt.Sprint(" -numReduceTasks ", runtime.NumCPU())
+	sortArgs := "-D stream.map.output.field.separator=, -D stream.num.map.output.key.fields=2 -input cite.csv -output out -mapper cat -reducer cat" + cores
+	const byFields = "-D mapreduce.job.output.key.comparator.class=org.apache.hadoop.mapred.lib.KeyFieldBasedComparator " +
+		"-D mapreduce.map.output.key.field.separator=, -D 'mapreduce.partition.keycomparator.options=-k2,2n -k1,1r' "
+	all := []row{
+		{"invert", invertScript("cite.csv"), lists, []rival{
+			invertInDuckDB(0.6, "cite.csv"), hadoop(0.1, "-input cite.csv -output out -mapper invert-map -reducer invert-reduce"+cores),
+		}},
+		{"join", joinScript, fields, []rival{joinInDuckDB(0.8, "sales.csv", "items.csv")}},
+		{"join, shuffle", joinScript + " --strategy shuffle", fields, []rival{{name: "GNU sort + join", needs: "join", script: sortAndJoin, target: 0.5}}},
+		{"aggregate", aggregateScript("sales.csv"), means, []rival{aggregateInDuckDB(1, "sales.csv")}},
+		{"project-map", projectScript, fields, []rival{tsvUtils(1, "tsv-select", "-f 2,4 sales.csv")}},
+		{"select-map", selectScript, fields, []rival{tsvUtils(0.8, "tsv-filter", "--gt 3:25 --lt 4:50 sales.csv")}},
+		{"one-line job", "localrun " + oneLineArgs, fields, []rival{hadoop(1.0/30, oneLineArgs)}},
+	}
+	for _, kind := range [][2]string{{"URL keys", "cite-url.csv"}, {"Zipf keys", "cite-zipf.csv"}, {"sorted input", "cite-sorted.csv"}} {
+		all = append(all, row{"invert, " + kind[0], invertScript(kind[1]), lists, []rival{twin("invert", invertScript("cite.csv")), invertInDuckDB(0, kind[1])}})
+	}
+	quoted := strings.NewReplacer("sales.csv", "sales-quoted.csv")
+	tenfold := strings.NewReplacer(".csv", "-x10.csv")
+	growth := func(name, script string, digest digester, check rival) row {
+		return row{name + ", 10 × the data", tenfold.Replace(script), digest, []rival{{name: "the usual data", script: script, target: 13, ours: true}, check}}
+	}
+	return append(all,
+		row{"aggregate, quoted CSV", aggregateScript("sales-quoted.csv"), means, []rival{twin("aggregate", aggregateScript("sales.csv")), aggregateInDuckDB(0, "sales.csv")}},
+		row{"project-map, quoted CSV", quoted.Replace(projectScript), fields, []rival{twin("project-map", projectScript), tsvUtils(0, "tsv-select", "-f 2,4 sales.csv")}},
+		row{"sort, KeyFieldBasedComparator", "localrun " + byFields + sortArgs, fields, []rival{twin("sort by bytes", "localrun "+sortArgs), {name: "cat", script: "cat cite.csv > out"}}},
+		growth("invert in 256M", invertScript("cite.csv")+" --memory 256M", lists, invertInDuckDB(0, "cite-x10.csv")),
+		growth("join, shuffle, in 256M", joinScript+" --strategy shuffle --memory 256M", fields, joinInDuckDB(0, "sales-x10.csv", "items-x10.csv")),
+		growth("project-map", projectScript, fields, tsvUtils(0, "tsv-select", "-f 2,4 sales-x10.csv")),
+		growth("select-map", selectScript, fields, tsvUtils(0, "tsv-filter", "--gt 3:25 --lt 4:50 sales-x10.csv")),
+	)
+}
