@@ -5,6 +5,7 @@ package decimal
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -41,6 +42,28 @@ func (n Number) Valid() bool { return n.valid }
 
 // Parse reads forms such as 12, -0.50, +1.0, .5 and 1e3. Anything else gives null.
 func Parse(text []byte) Number {
+	if uint(len(text)-1) >= 8 || cap(text) < 8 {
+		return parseLong(text)
+	}
+	// Most numbers are a few digits, perhaps with a point. They are read as one
+	// word, last digit on top, with no branch on how many digits there are.
+	const ones = 0x0101010101010101
+	word := (binary.LittleEndian.Uint64(text[:8]) ^ (ones * '0')) << (uint(8-len(text)) * 8 & 63)
+	notDigits := (word + ones*(0x7f-9) | word) & (ones << 7)
+	scale := 0
+	if notDigits != 0 {
+		at := uint(bits.TrailingZeros64(notDigits)) &^ 7 & 63
+		if notDigits&(notDigits-1) != 0 || byte(word>>at) != '.'^'0' || len(text) == 1 {
+			return parseLong(text)
+		}
+		word, scale = word&(1<<at-1)<<8|word&(^uint64(0xff)<<at), int(7-at/8)
+	}
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return Number{coef: int64(uint32(word*10000 + word>>32)), scale: int32(scale), valid: true}
+}
+
+func parseLong(text []byte) Number {
 	digits := text
 	negative := len(text) > 0 && text[0] == '-'
 	if negative {

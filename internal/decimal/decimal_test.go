@@ -54,7 +54,7 @@ func TestArithmeticAgreesWithMathBig(t *testing.T) {
 	total := new(big.Rat)
 	for i := range 30_000 {
 		x, y := randomNumeral(r), randomNumeral(r)
-		a, b, p, q := Parse([]byte(x)), Parse([]byte(y)), rat(t, x), rat(t, y)
+		a, b, p, q := Parse([]byte(x + "12345678")[:len(x)]), Parse([]byte(y)), rat(t, x), rat(t, y)
 		check := func(op string, got Number, want *big.Rat) {
 			if text := string(got.Append(nil)); rat(t, text).Cmp(want) != 0 || want.Sign() == 0 && text[0] == '-' {
 				t.Fatalf("%s %s %s = %s, want %s", x, op, y, text, want.FloatString(60))
@@ -85,8 +85,8 @@ func TestArithmeticAgreesWithMathBig(t *testing.T) {
 }
 
 func TestWhatIsNoNumber(t *testing.T) {
-	for _, text := range []string{"", "-", ".", "-.", "1.2.3", "e3", "1e", "0x10", "NaN", "Inf", "1_000", "1,5", "--1", "1e1001", "12e45678"} {
-		if Parse([]byte(text)).Valid() || IsNumber([]byte(text)) {
+	for _, text := range []string{"", "-", ".", "-.", "1.2.3", "e3", "1e", "0x10", "NaN", "Inf", "1_000", "1,5", "1/2", "1:2", "\xb1", "1\xff2", "--1", "1e1001", "12e45678"} {
+		if Parse([]byte(text + "12345678")[:len(text)]).Valid() || IsNumber([]byte(text)) {
 			t.Errorf("%q passes for a number", text)
 		}
 	}

@@ -30,22 +30,31 @@ func (c *Cell) Get(row *table.Rows) []byte {
 }
 
 // A Projection is the cells of a list.
-type Projection []Cell
+type Projection struct {
+	Cells []Cell
+	plain []int // their columns, if none is computed
+}
 
 // Project compiles outputs.
-func (c *Compiler) Project(outputs []Output) (Projection, error) {
-	p := make(Projection, len(outputs))
-	for i, o := range outputs {
-		var err error
-		if p[i], err = c.Cell(o); err != nil {
+func (c *Compiler) Project(outputs []Output) (*Projection, error) {
+	p := &Projection{}
+	for _, o := range outputs {
+		cell, err := c.Cell(o)
+		if err != nil {
 			return nil, err
 		}
+		if p.Cells = append(p.Cells, cell); o.Node == nil {
+			p.plain = append(p.plain, o.Column)
+		}
+	}
+	if len(p.plain) < len(p.Cells) {
+		p.plain = nil
 	}
 	return p, nil
 }
 
 // ProjectList binds and compiles a list. A nil one is all columns.
-func (c *Compiler) ProjectList(list List) (Projection, error) {
+func (c *Compiler) ProjectList(list List) (*Projection, error) {
 	outputs, err := list.BindOrAll(c.Schema)
 	if err != nil {
 		return nil, err
@@ -53,17 +62,14 @@ func (c *Compiler) ProjectList(list List) (Projection, error) {
 	return c.Project(outputs)
 }
 
-// Append appends the row's cells with tabs between them.
-func (p Projection) Append(dst []byte, row *table.Rows) []byte {
-	for i := range p {
-		if i > 0 {
-			dst = append(dst, '\t')
-		}
-		if cell := &p[i]; cell.computed != nil {
-			dst = append(dst, cell.computed(row)...)
-		} else {
-			dst = streaming.Append(dst, row.Field(cell.column))
+// Append appends the row's cells with tabs between them. There must be one.
+func (p *Projection) Append(dst []byte, row *table.Rows) []byte {
+	if p.plain != nil {
+		dst = row.AppendFields(dst, p.plain)
+	} else {
+		for i := range p.Cells {
+			dst = append(streaming.Append(dst, p.Cells[i].Get(row)), '\t')
 		}
 	}
-	return dst
+	return dst[:len(dst)-1]
 }

@@ -13,7 +13,10 @@ type entry struct {
 	code   uint32 // the partition at first, then the radix sort's digits
 }
 
-const entrySize = 16
+const (
+	entrySize = 16
+	warmBatch = 64
+)
 
 // A Buffer collects records and sorts them by partition and key. Records grow
 // from the bottom of one region and their entries from its top; the space that
@@ -116,7 +119,12 @@ func (b *Buffer) Span(partition int) (start, end int) {
 }
 
 // Record returns the i-th sorted record and its key's length.
-func (b *Buffer) Record(i int) ([]byte, int) { return b.record(b.sorted[i]) }
+func (b *Buffer) Record(i int) ([]byte, int) {
+	if i%warmBatch == warmBatch-1 {
+		b.warm(b.sorted[i:min(i+warmBatch, len(b.sorted))])
+	}
+	return b.record(b.sorted[i])
+}
 
 func (b *Buffer) record(e entry) ([]byte, int) {
 	stored := b.region[e.offset:]
@@ -136,7 +144,7 @@ func (b *Buffer) WriteRun(partition int, w *RunWriter) (Run, error) {
 		w.noteKey(b.key(b.sorted[start]))
 		w.noteKey(b.key(b.sorted[end-1]))
 	}
-	for batch := range slices.Chunk(b.sorted[start:end], 64) {
+	for batch := range slices.Chunk(b.sorted[start:end], warmBatch) {
 		b.warm(batch)
 		for _, e := range batch {
 			stored := b.region[e.offset:]

@@ -21,7 +21,7 @@ type Output struct {
 	list     expr.List
 	labels   []string
 	compiler *expr.Compiler
-	columns  expr.Projection
+	columns  *expr.Projection
 	line     []byte
 	row      table.Rows
 }

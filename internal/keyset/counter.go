@@ -21,8 +21,8 @@ func NewCounter(budget int, out *streaming.Writer) *Counter {
 
 // AddAll counts the keys of a batch.
 func (c *Counter) AddAll(b *Batch) {
-	c.set.Warm(b.Hashes)
 	for i, hash := range b.Hashes {
+		c.set.Prefetch(b.Hashes, i)
 		line := b.Key(i)
 		for !c.set.Room(len(line)) {
 			c.Flush()

@@ -10,6 +10,7 @@ import (
 	"math/bits"
 
 	"relstream/internal/offheap"
+	"relstream/internal/simd"
 )
 
 // A Ref is where an entry or blob lies, in words. No entry has the zero Ref.
@@ -33,7 +34,6 @@ type Set struct {
 	slotRegion []byte
 	slots      []uint64 // the top half of a hash, then a Ref
 	shift      uint     // takes a hash to its first slot
-	touched    uint64   // keeps the loads of Warm alive
 }
 
 var seed = maphash.MakeSeed()
@@ -77,8 +77,8 @@ func (s *Set) crowded() bool { return s.count >= len(s.slots)/8*5 }
 
 func (s *Set) resize(n int) {
 	oldRegion, old := s.slotRegion, s.slots
-	s.slotRegion = offheap.Alloc(n * word)
-	s.slots, s.shift = offheap.View[uint64](s.slotRegion), uint(64-bits.TrailingZeros(uint(n)))
+	s.slotRegion = offheap.Alloc((n + 3) * word) // Prefetch looks three past the end
+	s.slots, s.shift = offheap.View[uint64](s.slotRegion)[:n], uint(64-bits.TrailingZeros(uint(n)))
 	for _, slot := range old {
 		if slot != 0 {
 			i := slot >> s.shift
@@ -91,28 +91,24 @@ func (s *Set) resize(n int) {
 	offheap.Free(oldRegion)
 }
 
-// Warm brings the entries of a batch of hashes into the processor's cache. Its
-// loads do not depend on each other, so their misses overlap, which those of
-// one Find after another cannot.
-func (s *Set) Warm(hashes []uint64) {
-	if s.used < 256<<10 {
+// Prefetch is called before each key of a batch is used. It starts to fetch the
+// slot of a key some way ahead, and the entry of one half as far, so that the
+// wait for memory passes while the keys before them are dealt with.
+func (s *Set) Prefetch(hashes []uint64, i int) {
+	const ahead = 8
+	if s.used < 256<<10 || i+2*ahead >= len(hashes) {
 		return
 	}
-	var sum uint64
-	slots, shift, mask := s.slots, s.shift&63, uint64(len(s.slots)-1)
-	for _, hash := range hashes {
-		sum += slots[hash>>shift]
-	}
-	reach := uint64(min(s.valueSize+2*word, 56))
-	for _, hash := range hashes {
-		slot, second := slots[hash>>shift], slots[(hash>>shift+1)&mask]
-		if (slot^hash)>>32 != 0 {
-			slot = second
+	hash, shift := hashes[i+ahead], s.shift&63
+	near := (*[4]uint64)(s.slots[hash>>shift:][:4]) // the key is nearly always in one of these
+	slot := near[3]
+	for _, earlier := range [3]uint64{near[2], near[1], near[0]} {
+		if (earlier^hash)>>32 == 0 {
+			slot = earlier
 		}
-		at := uint64(uint32(slot)) * word
-		sum += uint64(s.arena[at]) + uint64(s.arena[at+reach])
 	}
-	s.touched = sum
+	entry := s.arena[int(Ref(slot))*word:]
+	simd.Prefetch(&s.slotRegion[hashes[i+2*ahead]>>shift*word], &entry[0], &entry[63])
 }
 
 // probe returns key's Ref, or zero and the free slot where it belongs.
@@ -194,7 +190,7 @@ func (s *Set) Reset() {
 	s.used, s.count = word, 0
 }
 
-// A Batch is some keys with their hashes, gathered so that a Set can be warmed for them.
+// A Batch is some keys with their hashes, gathered so that a Set can prefetch them.
 type Batch struct {
 	Buf    []byte // append a key here, then call Add or Drop
 	Hashes []uint64

@@ -17,7 +17,7 @@ import (
 type Key struct {
 	Columns []*Column
 	values  []expr.Value
-	group   expr.Projection
+	group   []expr.Cell
 }
 
 // CheckFlags checks that --by, --per and --limit, which is negative if not given, go together.
@@ -45,10 +45,15 @@ func NewKey(c *expr.Compiler, by, per expr.List) (*Key, error) {
 		k.Columns = append(k.Columns, NewColumn(v))
 		k.Columns[i].Descending = outputs[i].Descending
 	}
-	if per != nil {
-		k.group, err = c.ProjectList(per)
+	if per == nil {
+		return k, nil
 	}
-	return k, err
+	group, err := c.ProjectList(per)
+	if err != nil {
+		return nil, err
+	}
+	k.group = group.Cells
+	return k, nil
 }
 
 // Append appends the row's sort key.

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	chunkSize  = 16 << 10 // of text scanned at once; with its marks it stays in cache
-	batchSpans = 2048
+	chunkSize   = 16 << 10      // of text scanned at once; with its marks it stays in cache
+	maxScanned  = 2 * chunkSize // a chunk ends with its line, and is left to the splitter if that is long
+	batchFields = 4096
 )
 
 // ErrOpenQuote is why a Reader stops when its input ends inside quotes.
@@ -38,21 +39,23 @@ type Reader struct {
 	// BadRow hears of each row that cannot be read. If it returns nil, reading goes on.
 	BadRow func(*LineError) error
 
-	layout   *Layout
-	source   *Source
-	scanner  scanner
-	splitter *splitter
-	titles   map[string]bool
-	names    map[string]bool // in lower case
-	block    []byte          // read but not yet scanned
-	work     []byte          // a copy of the chunk, and after it the fields that were rewritten
-	copied   bool
-	lines    []int64 // of each row in the batch
-	line     int64   // how many have been taken
-	rowLine  int64   // where the splitter's row began
-	atTop    bool    // this is the start of a file, and no row has come yet
-	sawQuote bool
-	err      error
+	layout              *Layout
+	source              *Source
+	scanner             scanner
+	splitter            *splitter
+	titles              map[string]bool
+	names               map[string]bool // in lower case
+	block               []byte          // read but not yet scanned
+	work                []byte          // a copy of the chunk, and after it the fields that were rewritten
+	copied              bool
+	ownAfter, ownBefore []uint32 // for a batch that is not a whole chunk
+	lines               []int64  // of each row in such a batch
+	firstLine           int64    // of a batch that is one, else zero
+	line                int64    // how many have been taken
+	rowLine             int64    // where the splitter's row began
+	atTop               bool     // this is the start of a file, and no row has come yet
+	sawQuote            bool
+	err                 error
 }
 
 // NewReader reads src, which starts at the top of a file or at some later line.
@@ -60,9 +63,9 @@ func NewReader(src *Source, l *Layout, atTop bool) *Reader {
 	r := &Reader{layout: l, source: src, splitter: newSplitter(l), atTop: atTop && !l.Exact}
 	r.BadRow = func(e *LineError) error { return e }
 	r.width = max(l.Width, 1)
-	r.lines = make([]int64, max(batchSpans/r.width, 1))
-	r.spans = make([]span, len(r.lines)*r.width)
-	r.scanner = scanner{width: r.width, spare: l.Spare, kind: l.Separator, exact: l.Exact, marks: make([]uint32, 2*chunkSize+64)}
+	r.lines = make([]int64, max(batchFields/r.width, 1))
+	r.ownAfter, r.ownBefore = make([]uint32, len(r.lines)*r.width), make([]uint32, len(r.lines)*r.width)
+	r.scanner = scanner{width: r.width, spare: l.Spare, kind: l.Separator, exact: l.Exact}
 	if len(l.Separator) == 1 && l.Rest == "" {
 		r.scanner.separator = l.Separator[0]
 	}
@@ -110,7 +113,11 @@ func (r *Reader) Next() bool {
 		if r.scanner.pos == len(r.scanner.chunk) && !r.nextChunk() {
 			break
 		}
-		r.buf = r.scanner.chunk
+		if r.buf = r.scanner.chunk; !r.splitter.open && !r.atTop && r.scanner.whole(&r.Rows) {
+			r.firstLine, r.line = r.line+1, r.line+int64(r.count)
+			break
+		}
+		r.after, r.before, r.stride, r.firstLine = r.ownAfter, r.ownBefore, r.width, 0
 		if r.copied {
 			r.work = r.work[:len(r.buf)]
 		}
@@ -147,7 +154,7 @@ func (r *Reader) fill() {
 	s := &r.scanner
 	for r.count < len(r.lines) && s.pos < len(s.chunk) && r.err == nil {
 		if !r.splitter.open && !r.atTop {
-			n := s.scan(r.spans[r.count*r.width:])
+			n := s.scan(r.after[r.count*r.width:], r.before[r.count*r.width:])
 			for i := range r.lines[r.count:][:n] {
 				r.lines[r.count+i] = r.line + int64(i) + 1
 			}
@@ -286,10 +293,10 @@ func (r *Reader) keep() {
 		r.work, r.copied = append(r.work[:0], r.scanner.chunk...), true
 	}
 	start := uint32(len(r.work))
-	base, row := start, r.spans[r.count*r.width:][:r.width]
-	for i := range row {
-		end := base + uint32(r.splitter.ends[i])
-		row[i], start = span{start, end}, end
+	base, at := start, r.count*r.width
+	for i, size := range r.splitter.ends[:r.width] {
+		end := base + uint32(size)
+		r.after[at+i], r.before[at+i], start = start-1, end, end
 	}
 	r.work = append(r.work, r.splitter.cells...)
 	r.buf, r.lines[r.count] = r.work, r.rowLine
@@ -297,7 +304,12 @@ func (r *Reader) keep() {
 }
 
 // Line returns the line at which row i of the batch began.
-func (r *Reader) Line(i int) int64 { return r.lines[i] }
+func (r *Reader) Line(i int) int64 {
+	if r.firstLine > 0 {
+		return r.firstLine + int64(i)
+	}
+	return r.lines[i]
+}
 
 // Err returns why Next stopped, or nil at the end of the input.
 func (r *Reader) Err() error {

@@ -1,18 +1,22 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
 
-// A span is where a field lies in a buffer.
-type span struct{ start, end uint32 }
+	"relstream/hadoop/streaming"
+)
 
 // Rows is a batch of rows of one width, with one of them current. No field
 // holds a tab, CR or LF.
+//
+// A field lies after one place in buf and before another. For plain text both
+// lists are the places of its separators, one step apart, so nothing is built.
 type Rows struct {
-	buf   []byte
-	spans []span // row after row
-	width int
-	count int
-	at    int // the current row's first span
+	buf           []byte
+	after, before []uint32
+	width, stride int
+	count         int
+	at            int // the current row's first field
 }
 
 // Len returns the number of rows.
@@ -22,25 +26,35 @@ func (r *Rows) Len() int { return r.count }
 func (r *Rows) Width() int { return r.width }
 
 // Seek makes row i current.
-func (r *Rows) Seek(i int) { r.at = i * r.width }
+func (r *Rows) Seek(i int) { r.at = i * r.stride }
 
 // Field returns a field, counted from 0, of the current row.
 func (r *Rows) Field(column int) []byte {
-	s := r.spans[r.at+column]
-	return r.buf[s.start:s.end]
+	return r.buf[r.after[r.at+column]+1 : r.before[r.at+column]]
 }
+
+// AppendFields appends some fields of the current row, each followed by a tab.
+func (r *Rows) AppendFields(dst []byte, columns []int) []byte {
+	buf, before := r.buf, r.before[r.at:]
+	after := r.after[r.at:][:len(before)]
+	for _, column := range columns {
+		dst = append(streaming.Append(dst, buf[after[column]+1:before[column]]), '\t')
+	}
+	return dst
+}
+
+// beforeStart is the place before a buffer's first byte.
+const beforeStart = ^uint32(0)
 
 // SetLine makes r the one row that a line of TSV holds.
 func (r *Rows) SetLine(line []byte) {
-	r.buf, r.spans, r.count, r.at = line, r.spans[:0], 1, 0
-	for start := 0; ; {
+	marks := append(r.after[:0], beforeStart)
+	for start := 0; start <= len(line); start++ {
 		n := bytes.IndexByte(line[start:], '\t')
-		if n < 0 {
-			r.spans = append(r.spans, span{uint32(start), uint32(len(line))})
-			r.width = len(r.spans)
-			return
+		if start += n; n < 0 {
+			start = len(line)
 		}
-		r.spans = append(r.spans, span{uint32(start), uint32(start + n)})
-		start += n + 1
+		marks = append(marks, uint32(start))
 	}
+	*r = Rows{buf: line, after: marks, before: marks[1:], width: len(marks) - 1, count: 1}
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"relstream/internal/simd"
 )
 
 // A scanner splits the rows that need no rewriting, in place. It first lists
-// every separator and LF of a chunk, a word at a time, and then deals those
+// every separator and LF of a chunk, many bytes at a time, and then deals those
 // marks out to rows. A row that it is unsure of is left to the splitter.
 type scanner struct {
 	separator    byte
@@ -19,6 +21,7 @@ type scanner struct {
 	suspect [256]uint64
 
 	chunk  []byte
+	space  []uint32 // beforeStart, and then the marks
 	marks  []uint32
 	mark   int  // the first that is unused
 	pos    int  // where the next line starts
@@ -29,89 +32,55 @@ type scanner struct {
 func (s *scanner) start(chunk []byte) {
 	has := func(c byte) bool { return bytes.IndexByte(chunk, c) >= 0 }
 	s.chunk, s.pos, s.mark = chunk, 0, 0
-	s.usable = s.separator != 0 && len(chunk) <= 2*chunkSize && (s.kind == Tab || !has('\t'))
+	s.usable = s.separator != 0 && len(chunk) <= maxScanned && (s.kind == Tab || !has('\t'))
 	if s.kind == Blanks && s.usable {
 		s.usable = !bytes.Contains(chunk, []byte(noBreakSpace)) && !bytes.Contains(chunk, []byte(ideographicSpace))
 	}
-	if s.usable {
-		s.untidy = s.kind == Blanks || s.kind.quotes() && (has('"') || has(' ') || mayHaveWideBlanks(chunk))
-		s.marks = findMarks(s.marks[:cap(s.marks)], chunk, s.separator)
+	if !s.usable {
+		return
 	}
+	if s.space == nil {
+		s.space = make([]uint32, 1+maxScanned+128)
+		s.space[0] = beforeStart
+	}
+	s.untidy = s.kind == Blanks || s.kind.quotes() && (has('"') || has(' ') || mayHaveWideBlanks(chunk))
+	s.marks = s.space[1:][:simd.FindMarks(s.space[1:], chunk, s.separator)]
 }
 
-// findMarks lists where separator and LF are in chunk, which has 64 bytes of
-// spare capacity. marks has room for one a byte and 64 more.
-func findMarks(marks []uint32, chunk []byte, separator byte) []uint32 {
-	n := 0
-	for base := 0; base < len(chunk); base += 64 {
-		found := match((*[64]byte)(chunk[base:base+64]), separator)
-		if left := len(chunk) - base; left < 64 {
-			found &= 1<<left - 1
-		}
-		// Writing four at a time, wanted or not, makes the loop's length predictable.
-		next := n + bits.OnesCount64(found)
-		for ; n < next; n += 4 {
-			out := (*[4]uint32)(marks[n:])
-			out[0], found = uint32(base+bits.TrailingZeros64(found)), found&(found-1)
-			out[1], found = uint32(base+bits.TrailingZeros64(found)), found&(found-1)
-			out[2], found = uint32(base+bits.TrailingZeros64(found)), found&(found-1)
-			out[3], found = uint32(base+bits.TrailingZeros64(found)), found&(found-1)
-		}
-		n = next
+// whole takes a chunk in one step if all its lines are plain rows, whose marks are then their fields.
+func (s *scanner) whole(rows *Rows) bool {
+	if !s.usable || s.untidy || s.pos > 0 {
+		return false
 	}
-	return marks[:n]
+	// If there are as many marks as full rows have, and each row's last is an LF, none has another.
+	chunk, stride, lines := s.chunk, s.width+s.spare, bytes.Count(s.chunk, []byte{'\n'})
+	if len(s.marks) != lines*stride {
+		return false
+	}
+	start := uint32(0)
+	for marks := s.marks; len(marks) >= stride; marks = marks[stride:] {
+		end, last := marks[s.width-1], marks[stride-1]
+		if chunk[last] != '\n' || last-end != uint32(s.spare) || !s.exact && s.inDoubt(start, marks[0], end) {
+			return false
+		}
+		start = last + 1
+	}
+	rows.after, rows.before, rows.stride, rows.count = s.space, s.marks, stride, lines
+	s.pos = len(chunk)
+	return true
 }
 
-// match returns a bit for each byte of block that is separator or LF.
-func match(block *[64]byte, separator byte) (found uint64) {
-	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	separators := ones * uint64(separator)
-	for i := 0; i < 64; i += 8 {
-		word := binary.LittleEndian.Uint64(block[i:])
-		a, b := word^separators, word^(ones*'\n')
-		equal := ^((a&low7+low7|a)&(b&low7+low7|b) | low7)
-		found = found>>8 | (equal>>7*0x0102040810204080)&(0xff<<56)
-	}
-	return found
+// inDoubt reports whether an unquoted row, given by where its first and last fields end, may need tidying or be no row.
+func (s *scanner) inDoubt(start, firstEnd, end uint32) bool {
+	return firstEnd == start && s.isBlank(start) || s.chunk[end-1] == ' ' || s.isSuspect(start, firstEnd)
 }
 
-// scan splits rows into out until it is full, the chunk ends or a row is in
-// doubt, and returns how many it split.
-func (s *scanner) scan(out []span) int {
-	switch {
-	case !s.usable:
-		return 0
-	case s.untidy:
-		return s.scanUntidy(out)
+// scan splits rows into after and before until they are full, the chunk ends or
+// a row is in doubt, and returns how many it split.
+func (s *scanner) scan(after, before []uint32) (rows int) {
+	for w := s.width; s.usable && s.pos < len(s.chunk) && len(after) >= w && s.row(after[:w], before[:w]); rows++ {
+		after, before = after[w:], before[w:]
 	}
-	chunk, marks, width, spare := s.chunk, s.marks[s.mark:], s.width, s.spare
-	pos, rows := uint32(s.pos), 0
-	for ; len(marks) >= width+spare && len(out) >= width; rows++ {
-		start, ends := pos, 0
-		row := out[:width]
-		for i, mark := range marks[:width] {
-			row[i] = span{start, mark}
-			start = mark + 1
-			if chunk[mark] == '\n' {
-				ends++
-			}
-		}
-		last := start - 1
-		if spare > 0 {
-			if last += uint32(spare); ends != 0 || !s.spareFields(start-1) {
-				break
-			}
-			ends = 1
-		}
-		if ends != 1 || chunk[last] != '\n' {
-			break
-		}
-		if !s.exact && (row[0].end == pos && s.isBlank(pos) || chunk[start-2] == ' ' || s.isSuspect(pos, row[0].end)) {
-			break
-		}
-		pos, marks, out = last+1, marks[width+spare:], out[width:]
-	}
-	s.pos, s.mark = int(pos), len(s.marks)-len(marks)
 	return rows
 }
 
@@ -142,56 +111,45 @@ func (s *scanner) isSuspect(start, end uint32) bool {
 // mayPad has the bytes that can start or end a blank.
 var mayPad = [256]bool{' ': true, 0xc2: true, 0xa0: true, 0xe3: true, 0x80: true}
 
-func (s *scanner) scanUntidy(out []span) (rows int) {
-	for ; s.pos < len(s.chunk) && len(out) >= s.width; out, rows = out[s.width:], rows+1 {
-		if !s.untidyRow(out[:s.width]) {
-			break
-		}
-	}
-	return rows
-}
-
-// untidyRow splits a row whose fields may be padded, or quoted with no quote inside.
-func (s *scanner) untidyRow(row []span) bool {
+// row splits a row whose fields may be padded, or quoted with no quote inside.
+func (s *scanner) row(after, before []uint32) bool {
 	chunk, marks, next := s.chunk, s.marks, s.mark
+	quotes, byBlanks := s.untidy && s.kind != Blanks, s.kind == Blanks
 	start, mark, content := uint32(s.pos), uint32(0), uint32(0)
-	for i := range row {
+	for i := range after {
 		if i > 0 && chunk[mark] == '\n' {
 			return false
 		}
 		mark, next = marks[next], next+1
-		field := span{start, mark}
+		from, to := start, mark
 		switch first := chunk[start]; {
-		case start == mark:
-			if s.kind == Blanks {
-				return false
-			}
-		case s.kind == Blanks:
+		case start == mark && byBlanks:
+			return false
+		case start == mark || !quotes:
 		case first == '"':
-			end := start + 1 + uint32(indexQuote(chunk[start+1:]))
-			for mark < end && chunk[mark] != '\n' {
+			from, to = start+1, start+1+uint32(indexQuote(chunk[start+1:]))
+			for mark < to && chunk[mark] != '\n' {
 				mark, next = marks[next], next+1
 			}
-			if mark != end+1 || end == start {
+			if mark != to+1 || to == start {
 				return false
 			}
-			field = span{start + 1, end}
 		case mayPad[first] || mayPad[chunk[mark-1]]:
 			var ok bool
-			if field, ok = s.unpad(field); !ok {
+			if from, to, ok = s.unpad(from, to); !ok {
 				return false
 			}
 		}
-		row[i], start = field, mark+1
-		content |= field.end - field.start
+		after[i], before[i], start = from-1, to, mark+1
+		content |= to - from
 	}
-	if s.spare > 0 && !s.spareFields(mark) {
+	if s.spare > 0 && !s.spareFields(mark) || chunk[mark+uint32(s.spare)] != '\n' {
 		return false
 	}
-	if mark += uint32(s.spare); chunk[mark] != '\n' || content == 0 || s.isSuspect(row[0].start, row[0].end) {
+	if from := after[0] + 1; quotes && (content == 0 || s.isSuspect(from, before[0])) || !quotes && !s.exact && s.inDoubt(from, before[0], mark) {
 		return false
 	}
-	s.pos, s.mark = int(mark)+1, next+s.spare
+	s.pos, s.mark = int(mark)+s.spare+1, next+s.spare
 	return true
 }
 
@@ -205,15 +163,15 @@ func indexQuote(text []byte) int {
 	return bytes.IndexByte(text, '"')
 }
 
-func (s *scanner) unpad(field span) (span, bool) {
-	for field.start < field.end && s.chunk[field.start] == ' ' {
-		field.start++
+func (s *scanner) unpad(from, to uint32) (_, _ uint32, ok bool) {
+	for from < to && s.chunk[from] == ' ' {
+		from++
 	}
-	for field.start < field.end && s.chunk[field.end-1] == ' ' {
-		field.end--
+	for from < to && s.chunk[to-1] == ' ' {
+		to--
 	}
-	text, wide := s.chunk[field.start:field.end], blanks{wide: true}
-	return field, len(text) == 0 || text[0] != '"' && wide.leading(text) == 0 && wide.trailing(text) == 0
+	text, wide := s.chunk[from:to], blanks{wide: true}
+	return from, to, len(text) == 0 || text[0] != '"' && wide.leading(text) == 0 && wide.trailing(text) == 0
 }
 
 // line takes the next line for the splitter.

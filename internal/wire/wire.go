@@ -4,7 +4,9 @@
 package wire
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"relstream/hadoop/streaming"
@@ -26,13 +28,16 @@ func isSpecial(c byte) bool { return c|1 == separator }
 type Key struct {
 	// KeepNulls leaves nulls as they were typed, where they would be empty.
 	KeepNulls bool
-	cells     expr.Projection
+	cells     []expr.Cell
 }
 
 // NewKey compiles the columns of a key.
 func NewKey(c *expr.Compiler, outputs []expr.Output) (*Key, error) {
-	cells, err := c.Project(outputs)
-	return &Key{cells: cells}, err
+	p, err := c.Project(outputs)
+	if err != nil {
+		return nil, err
+	}
+	return &Key{cells: p.Cells}, nil
 }
 
 // Append appends the row's key and reports whether any column of it is null.
@@ -60,7 +65,15 @@ func (k *Key) Append(dst []byte, row *table.Rows) (_ []byte, hasNull bool) {
 	return dst, hasNull
 }
 
-func hasSpecial(text []byte) bool { return slices.ContainsFunc(text, isSpecial) }
+func hasSpecial(text []byte) bool {
+	if len(text) > 8 || cap(text) < 8 {
+		return slices.ContainsFunc(text, isSpecial)
+	}
+	// One word, with no branch on its length.
+	const ones = 0x0101010101010101
+	word := (binary.LittleEndian.Uint64(text[:8]) | ones) ^ (ones * separator)
+	return bits.TrailingZeros64((word-ones)&^word&(ones<<7)) < 8*len(text)
+}
 
 func appendEscaped(dst, field []byte) []byte {
 	for _, c := range field {

@@ -105,8 +105,8 @@ func (g *grouper) read(in *operator.Input, c *expr.Compiler) error {
 				g.keys.Add(i)
 			}
 		}
-		g.groups.Warm(g.keys.Hashes)
 		for k, i := range g.keys.Rows {
+			g.groups.Prefetch(g.keys.Hashes, k)
 			row.Seek(i)
 			if size := g.evaluate(row); c.Fault == nil {
 				g.add(g.keys.Hashes[k], g.keys.Key(k), size)

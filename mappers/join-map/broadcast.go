@@ -122,13 +122,13 @@ func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
 	if err != nil {
 		return err
 	}
-	c.padding = join.Padding(len(s.kept))
+	c.padding = join.Padding(len(s.kept.Cells))
 	for in.Next() {
 		if err := b.gather(in, s, false); err != nil {
 			return err
 		}
-		c.set.Warm(b.batch.Hashes)
 		for k, i := range b.batch.Rows {
+			c.set.Prefetch(b.batch.Hashes, k)
 			in.Seek(i)
 			if b.own = s.appendKept(b.own[:0], &in.Rows); s.Fault != nil {
 				err = in.Reject(i, s.TakeFault())
@@ -169,11 +169,6 @@ func (b *broadcaster) stream(in *operator.Input) error {
 		if err := b.gather(in, s, true); err != nil {
 			return err
 		}
-		for _, c := range b.copies {
-			if c != nil {
-				c.set.Warm(b.batch.Hashes)
-			}
-		}
 		for k, i := range b.batch.Rows {
 			tables := b.kind.Joins(b.probe(k, i < 0), len(b.copies))
 			if i = max(i, ^i); tables == 0 {
@@ -206,6 +201,7 @@ func (b *broadcaster) probe(k int, isNull bool) join.Tables {
 		if c == nil {
 			continue
 		}
+		c.set.Prefetch(b.batch.Hashes, k)
 		if value := c.set.Find(b.batch.Hashes[k], b.key); value != nil {
 			c.found, present = offheap.At[chain](value), present|1<<t
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/hadoop/streaming"
 	"relstream/internal/command"
 	"relstream/internal/expr"
 	"relstream/internal/join"
@@ -123,7 +122,7 @@ func (m *mapper) wants(source operator.Source) table.Wants {
 type side struct {
 	operator.Role
 	key      *wire.Key
-	kept     expr.Projection
+	kept     *expr.Projection
 	nullKeys int64
 }
 
@@ -159,10 +158,10 @@ func (m *mapper) newSide(role operator.Role) (*side, error) {
 
 // appendKept appends each kept column after a tab.
 func (s *side) appendKept(dst []byte, row *table.Rows) []byte {
-	for i := range s.kept {
-		dst = streaming.Append(append(dst, '\t'), s.kept[i].Get(row))
+	if len(s.kept.Cells) == 0 {
+		return dst
 	}
-	return dst
+	return s.kept.Append(append(dst, '\t'), row)
 }
 
 // shuffle writes an input's rows for join-reduce.

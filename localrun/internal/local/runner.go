@@ -116,7 +116,8 @@ func (r *Runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 	if err != nil {
 		return outcome, err
 	}
-	properties := []string{verb.Supervised}
+	// Hadoop too may skip a combiner. Ours saves a network's work, and here there is none.
+	properties := []string{verb.Supervised, jobconf.CombinerRunsProperty + "=" + string(jobconf.Never)}
 	if planned.Broadcast {
 		outcome.Matches, properties = scratch, append(properties, join.MatchesProperty+"="+scratch)
 	}
