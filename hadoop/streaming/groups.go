@@ -2,13 +2,22 @@ package streaming
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 )
 
 // Cut splits a line into key and value at its first tab. Without a tab the
 // whole line is the key.
 func Cut(line []byte) (key, value []byte) {
+	if cap(line) >= 8 { // most keys end within a word, which is quicker to search than to call for
+		const ones = 0x0101010101010101
+		word := binary.LittleEndian.Uint64(line[:8]) ^ (ones * '\t')
+		if i := bits.TrailingZeros64((word-ones)&^word&(ones<<7)) / 8; i < min(8, len(line)) {
+			return line[:i], line[i+1:]
+		}
+	}
 	if i := bytes.IndexByte(line, '\t'); i >= 0 {
 		return line[:i], line[i+1:]
 	}
@@ -17,11 +26,18 @@ func Cut(line []byte) (key, value []byte) {
 
 // Partition is the reducer, of n, to which Hadoop's default partitioner sends key.
 func Partition(key []byte, n int) int {
-	return int(uint32(Hash(1, key)&0x7fffffff) % uint32(n))
+	hash := uint32(Hash(1, key) & 0x7fffffff)
+	if n&(n-1) == 0 { // spares a division
+		return int(hash) & (n - 1)
+	}
+	return int(hash % uint32(n))
 }
 
 // Hash continues Java's hash h over the signed bytes of b.
 func Hash(h int32, b []byte) int32 {
+	for ; len(b) >= 4; b = b[4:] { // four steps at once, so that they need not wait for each other
+		h = 31*31*31*31*h + 31*31*31*int32(int8(b[0])) + 31*31*int32(int8(b[1])) + 31*int32(int8(b[2])) + int32(int8(b[3]))
+	}
 	for _, c := range b {
 		h = 31*h + int32(int8(c))
 	}
@@ -46,8 +62,12 @@ func (g *Groups) Next() bool {
 	for g.open {
 		g.Value()
 	}
-	if !g.held && !g.read() {
-		return false
+	if !g.held {
+		line, err := g.lines.Line()
+		if g.err = err; err != nil {
+			return false
+		}
+		g.next, g.value = Cut(line)
 	}
 	g.key = Append(g.key[:0], g.next)
 	g.open, g.held = true, true
@@ -60,17 +80,23 @@ func (g *Groups) Key() []byte { return g.key }
 // Value returns the group's next value, valid until the next call, or false
 // when the group has ended.
 func (g *Groups) Value() ([]byte, bool) {
-	switch {
-	case !g.open:
+	if !g.open {
 		return nil, false
-	case g.held:
+	} else if g.held {
 		g.held = false
-	case !g.read():
-		g.open = false
-	case !bytes.Equal(g.next, g.key):
-		g.open, g.held = false, true
+		return g.value, true
 	}
-	return g.value, g.open
+	line, err := g.lines.Line()
+	if err != nil {
+		g.open, g.err = false, err
+		return nil, false
+	}
+	key, value := Cut(line)
+	if string(key) == string(g.key) {
+		return value, true
+	}
+	g.next, g.value, g.open, g.held = key, value, false, true
+	return nil, false
 }
 
 // Err returns the error, if any, that ended the input.
@@ -79,14 +105,4 @@ func (g *Groups) Err() error {
 		return nil
 	}
 	return g.err
-}
-
-func (g *Groups) read() bool {
-	line, err := g.lines.Line()
-	if err != nil {
-		g.err = err
-		return false
-	}
-	g.next, g.value = Cut(line)
-	return true
 }

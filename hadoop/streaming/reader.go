@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"relstream/internal/simd"
 )
 
 // ErrLineTooLong is returned for a line past a Reader's limit.
@@ -27,8 +29,11 @@ type Reader struct {
 	buf        []byte
 	start, end int // buf[start:end] is read but not yet returned
 	limit      int
-	lines      []byte // what Line has left of the current block
 	err        error
+
+	// Line's place in the current block: the LFs in ends count from indexed.
+	ends                     []uint32
+	indexed, next, lineStart int
 }
 
 // NewReader returns a Reader that refuses lines longer than limit bytes.
@@ -62,19 +67,38 @@ func (r *Reader) Block() ([]byte, error) {
 	return nil, r.err
 }
 
-// Line returns the next line without its ending, or io.EOF. The bytes are valid
-// until the next call. Do not mix it with Block.
+// Line returns the next line without its ending, or io.EOF. The bytes, and the
+// LF that follows them, are valid until the next call. Do not mix it with Block.
 func (r *Reader) Line() ([]byte, error) {
-	if len(r.lines) == 0 {
-		var err error
-		if r.lines, err = r.Block(); err != nil {
+	if r.next == len(r.ends) {
+		if err := r.index(); err != nil {
 			return nil, err
 		}
 	}
-	i := bytes.IndexByte(r.lines, '\n')
-	line := r.lines[:i]
-	r.lines = r.lines[i+1:]
-	return line, nil
+	start, end := r.lineStart, r.indexed+int(r.ends[r.next])
+	r.next, r.lineStart = r.next+1, end+1
+	return r.buf[start:end], nil
+}
+
+// index finds the ends of the next lines, many at a time.
+func (r *Reader) index() error {
+	const window = 8 << 10
+	if r.ends == nil {
+		r.ends = make([]uint32, 0, window+2*Slack)
+	}
+	if r.lineStart == r.start {
+		r.lineStart = 0
+		if _, err := r.Block(); err != nil {
+			return err
+		}
+	}
+	r.next, r.ends = 0, r.ends[:0]
+	for r.indexed = r.lineStart; ; r.indexed += window {
+		text := r.buf[r.indexed:min(r.indexed+window, r.start)]
+		if r.ends = r.ends[:simd.FindMarks(r.ends[:cap(r.ends)], text, '\n')]; len(r.ends) > 0 {
+			return nil
+		}
+	}
 }
 
 // NormalizeEndings returns src with every line, the last included, ending in LF.

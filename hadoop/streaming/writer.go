@@ -52,7 +52,7 @@ func (w *Writer) write() {
 func Append(dst, src []byte) []byte {
 	n := len(dst)
 	if len(src) <= 16 && cap(src) >= 16 && cap(dst)-n >= 16 {
-		*(*[16]byte)(dst[n : n+16]) = [16]byte(src[:16])
+		*(*[16]byte)(dst[n : n+16]) = *(*[16]byte)(src[:16])
 		return dst[:n+len(src)]
 	}
 	return append(dst, src...)

@@ -77,7 +77,7 @@ func TestArithmeticAgreesWithMathBig(t *testing.T) {
 		for sign, descending := range map[int]bool{1: false, -1: true} {
 			first, _ := AppendSortKey(nil, []byte(x), descending)
 			second, _ := AppendSortKey(nil, []byte(y), descending)
-			if want := p.Cmp(q); Compare(a, b) != want || bytes.Compare(first, second) != sign*want {
+			if want := p.Cmp(q); Compare(a, b) != want || NewBound(b).Compare(a) != want || bytes.Compare(first, second) != sign*want {
 				t.Fatalf("%s and %s are out of order: keys %s, %s", x, y, first, second)
 			}
 		}

@@ -86,6 +86,9 @@ func (c *Compiler) compare(operator string, left, right Value) (testFunc, error)
 			return nil, err
 		}
 		x, y := numbers[0], numbers[1]
+		if left.plain > 0 && right.literal {
+			return compareWithConstant(left.plain-1, x, y(nil), outcome), nil
+		}
 		return func(row *table.Rows) truth {
 			a, b := x(row), y(row)
 			if !a.Valid() || !b.Valid() {
@@ -110,6 +113,19 @@ func (c *Compiler) compare(operator string, left, right Value) (testFunc, error)
 		}
 		return outcome[bytes.Compare(a, b)+1]
 	}, nil
+}
+
+// compareWithConstant is the commonest test, with no calls but for parsing. read explains a field that is no number.
+func compareWithConstant(column int, read NumberFunc, constant decimal.Number, outcome [3]truth) testFunc {
+	bound := decimal.NewBound(constant)
+	return func(row *table.Rows) truth {
+		n := decimal.Parse(row.Field(column))
+		if !n.Valid() {
+			read(row)
+			return unknown
+		}
+		return outcome[bound.Compare(n)+1]
+	}
 }
 
 // totalOrder puts numbers first, by value, and then text, by bytes.

@@ -63,7 +63,14 @@ func (b *Buffer) Add(partition int, record []byte, keyLen int) bool {
 		}
 		b.allocate(need)
 	}
-	b.arena = appendRecord(b.arena, record, keyLen)
+	if len(record) <= slack && cap(record) >= slack { // appendRecord, without the calls
+		stored := b.region[offset:][:2+slack]
+		stored[0], stored[1] = byte(len(record)), byte(keyLen)
+		copySlack(stored[2:], record[:slack])
+		b.arena = b.arena[:offset+2+len(record)]
+	} else {
+		b.arena = appendRecord(b.arena, record, keyLen)
+	}
 	if cap(record) < 8 {
 		record = b.arena[len(b.arena)-len(record):]
 	}
@@ -148,8 +155,12 @@ func (b *Buffer) WriteRun(partition int, w *RunWriter) (Run, error) {
 		b.warm(batch)
 		for _, e := range batch {
 			stored := b.region[e.offset:]
-			_, _, size := header(stored)
-			w.addStored(stored[:size])
+			size := 2 + int(stored[0])
+			if size >= 2+0x80 {
+				_, _, size = longHeader(stored)
+			}
+			w.makeRoom(size)
+			w.buf = appendShort(w.buf, stored[:size])
 		}
 	}
 	return w.Finish()

@@ -2,6 +2,7 @@ package extsort
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math/bits"
@@ -16,6 +17,8 @@ type Merger struct {
 	winner  uint32
 	skip    int // how many bytes all keys share
 	started bool
+	last    head   // the key that Fill saw last
+	lastKey []byte // and all of it, if it goes on
 	err     error
 }
 
@@ -79,7 +82,7 @@ func (s *Store) mergeInto(w *RunWriter, runs []Run) (Run, error) {
 
 func (s *Store) newMerger(runs []Run) *Merger {
 	k := max(len(runs), 1)
-	m := &Merger{cursors: make([]Cursor, k), heads: make([]head, k), losers: make([]uint32, k)}
+	m := &Merger{cursors: make([]Cursor, k), heads: make([]head, k), losers: make([]uint32, k), last: exhausted}
 	for i, run := range runs {
 		m.cursors[i].Open(s, run)
 		if n := sharedLen(runs[0].shared, run.shared); i == 0 || n < m.skip {
@@ -91,39 +94,61 @@ func (s *Store) newMerger(runs []Run) *Merger {
 
 // Next returns the cursor that holds the next record, or nil at the end.
 func (m *Merger) Next() *Cursor {
-	winner := m.winner
 	if m.started {
-		m.advance(winner)
-		winner = m.replay(winner)
+		m.winner = m.replay(m.winner, m.advance(m.winner))
 	} else {
-		m.started, winner = true, m.play(1)
+		m.started, m.winner = true, m.play(1)
 	}
-	m.winner = winner
-	if m.heads[winner] == exhausted || m.err != nil {
+	if m.heads[m.winner] == exhausted || m.err != nil {
 		return nil
 	}
-	return &m.cursors[winner]
+	return &m.cursors[m.winner]
+}
+
+// Fill appends the next records to buf, end to end, until it has size bytes. It
+// returns how many it appended, and how many of those had a new key. Do not mix it with Next.
+func (m *Merger) Fill(buf []byte, size int) (_ []byte, records, keys int64) {
+	for len(buf) < size {
+		c := m.Next()
+		if c == nil {
+			break
+		}
+		h := m.heads[m.winner]
+		isNew := (h.high^m.last.high)|(h.low^m.last.low) != 0
+		if h.low&goesOn != 0 {
+			if key := c.Record[m.skip:c.KeyLen]; isNew || !bytes.Equal(key, m.lastKey) {
+				isNew, m.lastKey = true, append(m.lastKey[:0], key...)
+			}
+		}
+		if m.last = h; isNew {
+			keys++
+		}
+		buf, records = appendShort(buf, c.Record), records+1
+	}
+	return buf, records, keys
 }
 
 // Err returns the error, if any, that ended the merge early.
 func (m *Merger) Err() error { return m.err }
 
-func (m *Merger) advance(run uint32) {
-	c := &m.cursors[run]
-	if !c.Next() {
-		m.heads[run] = exhausted
-		if c.err != nil {
-			m.err = c.err
-		}
-		return
+// advance moves a run to its next record, and returns its new head.
+func (m *Merger) advance(run uint32) head {
+	c, h := &m.cursors[run], exhausted
+	if data := c.data; len(data) > 0 && data[0] < 0x80 { // Next, without the call
+		end := 2 + int(data[0])
+		c.Record, c.KeyLen, c.data = data[2:end], int(data[1]), data[end:]
+	} else if !c.Next() {
+		m.heads[run], m.err = h, cmp.Or(m.err, c.err)
+		return h
 	}
 	key := c.Record[m.skip:c.KeyLen]
-	high := binary.BigEndian.Uint64(key[:8])
-	if len(key) < 8 {
-		m.heads[run] = head{high &^ (^uint64(0) >> (8 * uint(len(key)) & 63)), uint64(len(key))}
-		return
+	if h.high = binary.BigEndian.Uint64(key[:8]); len(key) < 8 {
+		h = head{h.high &^ (^uint64(0) >> (8 * uint(len(key)) & 63)), uint64(len(key))}
+	} else {
+		h.low = prefix(key[8:]) + 8
 	}
-	m.heads[run] = head{high, prefix(key[8:]) + 8}
+	m.heads[run] = h
+	return h
 }
 
 // play holds the first tournament below a node and returns its winner.
@@ -143,10 +168,9 @@ func (m *Merger) play(node int) uint32 {
 
 // replay carries a run's new key up the tree. Which side wins is as good as
 // random, so it swaps by arithmetic and spares the branch predictor.
-func (m *Merger) replay(winner uint32) uint32 {
+func (m *Merger) replay(winner uint32, w head) uint32 {
 	heads, losers := m.heads, m.losers
-	w := heads[winner]
-	for node := (int(winner) + len(heads)) / 2; node > 0; node /= 2 {
+	for node := (uint(winner) + uint(len(heads))) / 2; node > 0; node /= 2 {
 		rival := losers[node]
 		r := heads[rival]
 		_, lost := bits.Sub64(uint64(rival), uint64(winner), 0)

@@ -9,8 +9,6 @@ package extsort
 import (
 	"encoding/binary"
 	"math/bits"
-
-	"relstream/hadoop/streaming"
 )
 
 // slack is the spare capacity behind all stored records, for whole-word loads.
@@ -26,7 +24,22 @@ func appendRecord(dst, record []byte, keyLen int) []byte {
 		dst = binary.AppendUvarint(dst, uint64(len(record)))
 		dst = binary.AppendUvarint(dst, uint64(keyLen))
 	}
-	return streaming.Append(dst, record)
+	return appendShort(dst, record)
+}
+
+// appendShort is append, with one move of fixed size for a record that has its slack.
+func appendShort(dst, record []byte) []byte {
+	if n := len(dst); len(record) <= slack && cap(dst)-n >= slack && cap(record) >= slack {
+		copySlack(dst[n:n+slack], record[:slack])
+		return dst[:n+len(record)]
+	}
+	return append(dst, record...)
+}
+
+// copySlack moves its bytes in halves, since for any more the compiler calls memmove.
+func copySlack(dst, src []byte) {
+	*(*[16]byte)(dst) = *(*[16]byte)(src)
+	*(*[16]byte)(dst[16:]) = *(*[16]byte)(src[16:])
 }
 
 // header decodes the lengths at the start of b. The record is b[start:end].

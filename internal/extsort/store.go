@@ -5,7 +5,6 @@ import (
 	"os"
 	"sync"
 
-	"relstream/hadoop/streaming"
 	"relstream/internal/offheap"
 )
 
@@ -141,17 +140,6 @@ func (w *RunWriter) Add(record []byte, keyLen int) {
 	w.noteKey(record[:keyLen])
 	w.makeRoom(maxHeader + len(record))
 	w.buf = appendRecord(w.buf, record, keyLen)
-}
-
-// addStored appends a record that already has its header.
-func (w *RunWriter) addStored(stored []byte) {
-	w.makeRoom(len(stored))
-	if n := len(w.buf); len(stored) <= slack {
-		*(*[slack]byte)(w.buf[n : n+slack]) = [slack]byte(stored[:slack])
-		w.buf = w.buf[:n+len(stored)]
-	} else {
-		w.buf = streaming.Append(w.buf, stored)
-	}
 }
 
 func (w *RunWriter) makeRoom(size int) {

@@ -101,12 +101,3 @@ func (h *headed) Write(p []byte) (int, error) {
 	h.header = nil
 	return h.Writer.Write(p)
 }
-
-// SortValues empties sorter and sorts the values of the current group in it.
-func SortValues(groups *streaming.Groups, sorter *extsort.Sorter) {
-	sorter.Reset()
-	for value, ok := groups.Value(); ok; value, ok = groups.Value() {
-		sorter.Add(value, len(value))
-	}
-	sorter.Sort()
-}

@@ -15,6 +15,7 @@ import (
 	"relstream/internal/keyset"
 	"relstream/internal/offheap"
 	"relstream/internal/operator"
+	"relstream/internal/table"
 	"relstream/internal/wire"
 )
 
@@ -44,8 +45,12 @@ type broadcaster struct {
 	streamed int
 	copies   []*copyOf // nil for the streamed table
 	batch    keyset.Batch
-	key, own []byte // of the row being joined
-	parts    [][]byte
+
+	// The row being joined, and the other tables' parts of its next combination.
+	side  *side
+	row   *table.Rows
+	key   []byte
+	parts [][]byte
 
 	matched, unmatched int64
 }
@@ -123,6 +128,7 @@ func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
 		return err
 	}
 	c.padding = join.Padding(len(s.kept.Cells))
+	var kept []byte
 	for in.Next() {
 		if err := b.gather(in, s, false); err != nil {
 			return err
@@ -130,10 +136,10 @@ func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
 		for k, i := range b.batch.Rows {
 			c.set.Prefetch(b.batch.Hashes, k)
 			in.Seek(i)
-			if b.own = s.appendKept(b.own[:0], &in.Rows); s.Fault != nil {
+			if kept = s.appendKept(kept[:0], &in.Rows); s.Fault != nil {
 				err = in.Reject(i, s.TakeFault())
 			} else {
-				err = c.add(b.batch.Hashes[k], b.batch.Key(k), b.own)
+				err = c.add(b.batch.Hashes[k], b.batch.Key(k), kept)
 			}
 			if err != nil {
 				return err
@@ -165,6 +171,7 @@ func (b *broadcaster) stream(in *operator.Input) error {
 	if err != nil {
 		return err
 	}
+	b.side, b.row = s, &in.Rows
 	for in.Next() {
 		if err := b.gather(in, s, true); err != nil {
 			return err
@@ -175,11 +182,8 @@ func (b *broadcaster) stream(in *operator.Input) error {
 				continue
 			}
 			in.Seek(i)
-			if b.own = s.appendKept(b.own[:0], &in.Rows); s.Fault != nil {
+			if err = b.combine(0, tables); s.Fault != nil {
 				err = in.Reject(i, s.TakeFault())
-			} else {
-				b.parts[b.streamed] = b.own
-				err = b.combine(0, tables)
 			}
 			if err != nil {
 				return err
@@ -245,8 +249,15 @@ func (b *broadcaster) combine(t int, tables join.Tables) error {
 	if keyed {
 		line = wire.AppendColumns(line, b.key)
 	}
-	for _, part := range b.parts {
-		line = streaming.Append(line, part)
+	for t, part := range b.parts {
+		if t == b.streamed {
+			line = b.side.appendKept(line, b.row)
+		} else {
+			line = append(line, part...)
+		}
+	}
+	if b.side.Fault != nil {
+		return nil
 	}
 	b.Out.Buf = line
 	return b.output.End(start, keyed)

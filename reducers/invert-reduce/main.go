@@ -20,12 +20,12 @@ of any length is sorted within --memory.
 Example:
   invert-map < cite75_99.txt | sort | invert-reduce`,
 	}, func(groups *streaming.Groups) error {
-		out, values := r.Out, extsort.NewSorter(r.Memory)
+		out, values := r.Out, extsort.NewValues(r.Memory)
 		for groups.Next() && out.Err() == nil {
-			operator.SortValues(groups, values)
+			values.Sort(groups)
 			out.Buf = append(streaming.Append(out.Buf, groups.Key()), '\t')
 			listed := false
-			for value, _, ok := values.Next(); ok; value, _, ok = values.Next() {
+			for value, ok := values.Next(); ok; value, ok = values.Next() {
 				if listed {
 					out.Buf = append(out.Buf, ',')
 				}

@@ -27,11 +27,11 @@ Example:
   order-map --by '4 desc, 2' --limit 3 < students.txt | sort | order-reduce --limit 3`,
 		Flags: []cli.Flag{command.Int(&limit, 0, "limit", "the `N` that order-map was given")},
 	}, func(groups *streaming.Groups) error {
-		out, values := r.Out, extsort.NewSorter(r.Memory)
+		out, values := r.Out, extsort.NewValues(r.Memory)
 		for groups.Next() && out.Err() == nil {
-			operator.SortValues(groups, values)
+			values.Sort(groups)
 			for range limit {
-				value, _, ok := values.Next()
+				value, ok := values.Next()
 				if !ok {
 					break
 				}

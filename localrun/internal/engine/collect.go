@@ -2,11 +2,9 @@ package engine
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/extsort"
@@ -64,30 +62,27 @@ func (c *collector) readLines(stdout io.Reader, format jobconf.Stream) error {
 	asItIs := !format.KeyOnly && bytes.Equal(separator, c.separator) && c.mismatch == nil
 	plain := asItIs && format.Separator == "\t" && format.KeyFields == 1
 	for {
-		block, err := lines.Block()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if errors.Is(err, streaming.ErrLineTooLong) {
-			return fmt.Errorf("it wrote a line longer than the shuffle's limit of %d MiB", input.MaxRecord>>20)
+		line, err := lines.Line()
+		if err != nil {
+			return endOfLines(err)
 		}
-		for len(block) > 0 && err == nil {
-			var size, end int
-			if plain {
-				size, end = cutPlain(block)
-			} else if size, end = bytes.IndexByte(block, '\n'), -1; !format.KeyOnly {
-				end = keyEnd(block[:size], separator, format.KeyFields)
+		end := -1
+		if plain {
+			if key, _ := streaming.Cut(line); len(key) < len(line) {
+				end = len(key)
 			}
-			switch line := block[:size]; {
-			case end >= 0 && asItIs:
-				err = c.add(block[:size+1], end)
-			case end >= 0:
-				err = c.put(line[:end], line[end+len(separator):])
-			case format.KeyOnly:
-				err = c.put(line, nil)
-			default:
-				err = c.put(line, line[size:])
-			}
-			block = block[size+1:]
+		} else if !format.KeyOnly {
+			end = keyEnd(line, separator, format.KeyFields)
+		}
+		switch {
+		case end >= 0 && asItIs:
+			err = c.add(line[:len(line)+1], end) // with its LF
+		case end >= 0:
+			err = c.put(line[:end], line[end+len(separator):])
+		case format.KeyOnly:
+			err = c.put(line, nil)
+		default:
+			err = c.put(line, line[len(line):])
 		}
 		if err != nil {
 			return err
@@ -95,29 +90,12 @@ func (c *collector) readLines(stdout io.Reader, format jobconf.Stream) error {
 	}
 }
 
-// cutPlain finds the first line's LF and its first tab, or -1. Most lines are
-// short enough that a word at a time beats two calls of IndexByte.
-func cutPlain(block []byte) (size, tab int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	find := func(word uint64, c byte) uint64 {
-		word ^= ones * uint64(c)
-		return (word - ones) &^ word & highs // exact up to its lowest bit
+func endOfLines(err error) error {
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil
+	case errors.Is(err, streaming.ErrLineTooLong):
+		return fmt.Errorf("it wrote a line longer than the shuffle's limit of %d MiB", input.MaxRecord>>20)
 	}
-	start := block[:16]
-	low, high := binary.LittleEndian.Uint64(start), binary.LittleEndian.Uint64(start[8:])
-	first := func(c byte) int {
-		i := bits.TrailingZeros64(find(low, c))
-		return (i + bits.TrailingZeros64(find(high, c))&-(i>>6)) / 8
-	}
-	if size = first('\n'); size == 16 {
-		size += bytes.IndexByte(block[16:], '\n')
-	}
-	if tab = first('\t'); tab == 16 && size > 16 {
-		if tab = bytes.IndexByte(block[16:size], '\t'); tab >= 0 {
-			tab += 16
-		}
-	} else if tab >= size {
-		tab = -1
-	}
-	return size, tab
+	return err
 }

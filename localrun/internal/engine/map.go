@@ -144,12 +144,12 @@ func (t *task) spill(ctx context.Context, writer *extsort.RunWriter) (err error)
 		case !t.Combiner.Present():
 			runs[partition], err = b.WriteRun(partition, writer)
 		default:
-			runs[partition], err = t.combine(ctx, writer, func() ([]byte, int) {
+			runs[partition], err = t.combine(ctx, writer, &groups{task: t, source: func() ([]byte, int) {
 				if next++; next > end {
 					return nil, 0
 				}
 				return b.Record(next - 1)
-			})
+			}})
 		}
 	}
 	t.activity.Add(1)
@@ -166,8 +166,8 @@ func (t *task) combineSpills(ctx context.Context, writer *extsort.RunWriter) err
 		if len(runs) == 0 {
 			continue
 		}
-		err := t.merge(ctx, runs, func(next source) (err error) {
-			merged[partition], err = t.combine(ctx, writer, next)
+		err := t.merge(ctx, runs, func(in *groups) (err error) {
+			merged[partition], err = t.combine(ctx, writer, in)
 			return err
 		})
 		if err != nil {
@@ -178,8 +178,8 @@ func (t *task) combineSpills(ctx context.Context, writer *extsort.RunWriter) err
 	return nil
 }
 
-func (t *task) combine(ctx context.Context, writer *extsort.RunWriter, next source) (extsort.Run, error) {
-	in, out := &groups{task: t, source: next}, &collector{layout: &t.layout, mismatch: t.CombinerMismatch, run: writer}
+func (t *task) combine(ctx context.Context, writer *extsort.RunWriter, in *groups) (extsort.Run, error) {
+	out := &collector{layout: &t.layout, mismatch: t.CombinerMismatch, run: writer}
 	if err := t.reduceInto(ctx, t.Combiner, in, out); err != nil {
 		return extsort.Run{}, err
 	}

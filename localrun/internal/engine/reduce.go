@@ -29,19 +29,19 @@ func runsOf(partition int, spills []spill) []extsort.Run {
 
 // merge gives read the records of runs in key order. Equal keys come run by run,
 // and the runs in an order that is repeatable but is not the input's.
-func (t *task) merge(ctx context.Context, runs []extsort.Run, read func(source) error) error {
+func (t *task) merge(ctx context.Context, runs []extsort.Run, read func(*groups) error) error {
 	slices.Reverse(runs)
 	extsort.Shuffle(runs)
 	merger, err := t.store.Merge(ctx, runs, t.sortBuffer())
 	if err != nil {
 		return err
 	}
-	err = read(func() ([]byte, int) {
+	err = read(&groups{task: t, merger: merger, source: func() ([]byte, int) {
 		if c := merger.Next(); c != nil {
 			return c.Record, c.KeyLen
 		}
 		return nil, 0
-	})
+	}})
 	return cmp.Or(merger.Err(), err)
 }
 
@@ -51,8 +51,7 @@ func (t *task) runReduce(ctx context.Context) error {
 		if len(runs) == 0 {
 			return t.reduceNothing(ctx)
 		}
-		return t.merge(ctx, runs, func(next source) error {
-			in := &groups{task: t, source: next}
+		return t.merge(ctx, runs, func(in *groups) error {
 			err := t.reduceInto(ctx, t.Reducer, in, out)
 			t.count(reduceInput, in.records)
 			t.count(reduceGroups, in.groups)
@@ -85,6 +84,7 @@ func (t *task) reduceNothing(ctx context.Context) error {
 type groups struct {
 	*task
 	source          source
+	merger          *extsort.Merger // behind source, if there is one
 	key             []byte
 	records, groups int64
 }
@@ -100,9 +100,7 @@ func (g *groups) next() (line []byte, first bool) {
 		g.key = streaming.Append(g.key[:0], line[:keyLen])
 		g.groups++
 	}
-	if g.records++; g.records%(1<<16) == 0 && g.kind == reduceTask {
-		g.Progress.ReducedRecords.Add(1 << 16)
-	}
+	g.advance(1, 0)
 	return line, first
 }
 
@@ -127,22 +125,42 @@ func (t *task) reduceInto(ctx context.Context, stage jobconf.Stage, in *groups, 
 }
 
 func (g *groups) feed(stdin io.Writer) error {
-	buf, keyOnly := make([]byte, 0, blockSize+4096), g.ReduceIn.KeyOnly
-	for line, _ := g.next(); line != nil; line, _ = g.next() {
-		if keyOnly {
-			buf = append(append(buf, g.key...), '\n')
-		} else {
-			buf = streaming.Append(buf, line)
+	for buf := make([]byte, 0, blockSize+4096); ; {
+		if buf = g.fill(buf[:0]); len(buf) == 0 {
+			return nil
 		}
-		if len(buf) >= blockSize {
-			if _, err := stdin.Write(buf); err != nil {
-				return err
-			}
-			buf = buf[:0]
+		if _, err := stdin.Write(buf); err != nil {
+			return err
 		}
 	}
-	_, err := stdin.Write(buf)
-	return err
+}
+
+// fill appends about a block of what the command reads.
+func (g *groups) fill(buf []byte) []byte {
+	if g.merger != nil && !g.layout.sortKeys && !g.ReduceIn.KeyOnly { // the records are the lines
+		buf, records, groups := g.merger.Fill(buf, blockSize)
+		g.advance(records, groups)
+		return buf
+	}
+	for len(buf) < blockSize {
+		switch line, _ := g.next(); {
+		case line == nil:
+			return buf
+		case g.ReduceIn.KeyOnly:
+			buf = append(append(buf, g.key...), '\n')
+		default:
+			buf = streaming.Append(buf, line)
+		}
+	}
+	return buf
+}
+
+func (g *groups) advance(records, groups int64) {
+	const step = 1 << 16 // the progress is shared, and so is written seldom
+	if before := g.records; (before+records)/step != before/step && g.kind == reduceTask {
+		g.Progress.ReducedRecords.Add(((before+records)/step - before/step) * step)
+	}
+	g.records, g.groups = g.records+records, g.groups+groups
 }
 
 // aggregate is -reducer aggregate or, in a map task, its combiner.
