@@ -1,24 +1,16 @@
 package streaming
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
-	"math/bits"
+
+	"relstream/internal/simd"
 )
 
 // Cut splits a line into key and value at its first tab. Without a tab the
 // whole line is the key.
 func Cut(line []byte) (key, value []byte) {
-	if cap(line) >= 8 { // most keys end within a word, which is quicker to search than to call for
-		const ones = 0x0101010101010101
-		word := binary.LittleEndian.Uint64(line[:8]) ^ (ones * '\t')
-		if i := bits.TrailingZeros64((word-ones)&^word&(ones<<7)) / 8; i < min(8, len(line)) {
-			return line[:i], line[i+1:]
-		}
-	}
-	if i := bytes.IndexByte(line, '\t'); i >= 0 {
+	if i := simd.IndexByte(line, '\t'); i >= 0 {
 		return line[:i], line[i+1:]
 	}
 	return line, line[len(line):]

@@ -1,9 +1,8 @@
 package extsort
 
 import (
-	"slices"
-
 	"relstream/internal/offheap"
+	"relstream/internal/simd"
 )
 
 // An entry stands for one record while it is sorted.
@@ -14,8 +13,8 @@ type entry struct {
 }
 
 const (
-	entrySize = 16
-	warmBatch = 64
+	entrySize    = 16
+	prefetchStep = 2
 )
 
 // A Buffer collects records and sorts them by partition and key. Records grow
@@ -26,14 +25,13 @@ type Buffer struct {
 	// is neither the one they came in nor sorted.
 	Scramble bool
 
-	size    int
-	region  []byte
-	arena   []byte  // the records so far
-	slots   []entry // the whole region, seen as entries
-	count   int
-	sorted  []entry
-	ends    []int // where each partition ends in sorted
-	touched byte  // keeps the loads of warm alive
+	size   int
+	region []byte
+	arena  []byte  // the records so far
+	slots  []entry // the whole region, seen as entries
+	count  int
+	sorted []entry
+	ends   []int // where each partition ends in sorted
 }
 
 // NewBuffer returns a Buffer that holds size bytes, index included.
@@ -127,8 +125,8 @@ func (b *Buffer) Span(partition int) (start, end int) {
 
 // Record returns the i-th sorted record and its key's length.
 func (b *Buffer) Record(i int) ([]byte, int) {
-	if i%warmBatch == warmBatch-1 {
-		b.warm(b.sorted[i:min(i+warmBatch, len(b.sorted))])
+	if i%prefetchStep == 0 {
+		b.prefetch(i)
 	}
 	return b.record(b.sorted[i])
 }
@@ -151,28 +149,29 @@ func (b *Buffer) WriteRun(partition int, w *RunWriter) (Run, error) {
 		w.noteKey(b.key(b.sorted[start]))
 		w.noteKey(b.key(b.sorted[end-1]))
 	}
-	for batch := range slices.Chunk(b.sorted[start:end], warmBatch) {
-		b.warm(batch)
-		for _, e := range batch {
-			stored := b.region[e.offset:]
-			size := 2 + int(stored[0])
-			if size >= 2+0x80 {
-				_, _, size = longHeader(stored)
-			}
-			w.makeRoom(size)
-			w.buf = appendShort(w.buf, stored[:size])
+	for i := start; i < end; i++ {
+		if i%prefetchStep == 0 {
+			b.prefetch(i)
 		}
+		stored := b.region[b.sorted[i].offset:]
+		size := 2 + int(stored[0])
+		if size >= 2+0x80 {
+			_, _, size = longHeader(stored)
+		}
+		w.makeRoom(size)
+		w.buf = appendShort(w.buf, stored[:size])
 	}
 	return w.Finish()
 }
 
-// warm touches records in a loop so tight that their cache misses overlap.
-func (b *Buffer) warm(entries []entry) {
-	var sum byte
-	for i := range entries {
-		sum += b.region[entries[i].offset]
+// prefetch starts to fetch a few records some way after the i-th, since sorted order jumps all over the arena.
+func (b *Buffer) prefetch(i int) {
+	const ahead = 24
+	if i+ahead+prefetchStep <= len(b.sorted) {
+		next := b.sorted[i+ahead:][:prefetchStep]
+		first, second := b.region[next[0].offset:][:slack], b.region[next[1].offset:][:slack]
+		simd.Prefetch(&first[0], &first[slack-1], &second[0], &second[slack-1])
 	}
-	b.touched = sum
 }
 
 // Reset empties the Buffer.

@@ -7,6 +7,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"relstream/internal/simd"
 )
 
 // A Merger reads sorted runs as one. Of equal keys, the earlier run's come first.
@@ -140,6 +142,9 @@ func (m *Merger) advance(run uint32) head {
 	} else if !c.Next() {
 		m.heads[run], m.err = h, cmp.Or(m.err, c.err)
 		return h
+	}
+	if len(c.data) > 192 && len(m.heads) > 16 { // the processor follows only a few streams by itself
+		simd.Prefetch(&c.data[128], &c.data[128], &c.data[192], &c.data[192])
 	}
 	key := c.Record[m.skip:c.KeyLen]
 	if h.high = binary.BigEndian.Uint64(key[:8]); len(key) < 8 {

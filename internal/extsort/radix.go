@@ -9,6 +9,7 @@ import (
 const (
 	insertionLimit = 40 // below this, counting costs more than comparing
 	maxDigitBits   = 11
+	cachedEntries  = 64 << 10
 )
 
 // sort orders entries whose keys agree in their first depth bytes and whose
@@ -77,7 +78,11 @@ func radixSort(entries, spare []entry) (settled uint64) {
 		return ^uint64(0)
 	}
 	digitBits := min(maxDigitBits, bits.Len(uint(len(entries))))
-	codeBits, settled := encode(entries, differ, min(32, 3*digitBits))
+	limit := min(32, 3*digitBits)
+	if len(entries) > cachedEntries { // one pass cuts them into pieces that fit
+		limit = 8
+	}
+	codeBits, settled := encode(entries, differ, limit)
 	passes := (codeBits + digitBits - 1) / digitBits
 	digitBits = (codeBits + passes - 1) / passes
 	src, dst := entries, spare

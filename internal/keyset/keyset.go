@@ -108,7 +108,8 @@ func (s *Set) Prefetch(hashes []uint64, i int) {
 		}
 	}
 	entry := s.arena[int(Ref(slot))*word:]
-	simd.Prefetch(&s.slotRegion[hashes[i+2*ahead]>>shift*word], &entry[0], &entry[63])
+	slots := s.slotRegion[hashes[i+2*ahead]>>shift*word:]
+	simd.Prefetch(&slots[0], &slots[3*word], &entry[0], &entry[63])
 }
 
 // probe returns key's Ref, or zero and the free slot where it belongs.

@@ -1,11 +1,41 @@
-// Package simd is the two inner loops for which a processor has better
-// instructions than Go emits. Each has a portable form that defines it.
+// Package simd is the few inner loops that look at many bytes at once. Those
+// in assembly have a portable form that defines them.
 package simd
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
+
+// IndexByte is bytes.IndexByte for where c is likely to come soon: searching two words costs less than that call.
+func IndexByte(text []byte, c byte) int {
+	if cap(text) < 16 {
+		return bytes.IndexByte(text, c)
+	}
+	const ones = 0x0101010101010101
+	word := binary.LittleEndian.Uint64(text[:8]) ^ (ones * uint64(c))
+	i := bits.TrailingZeros64((word-ones)&^word&(ones<<7)) / 8
+	if i == 8 {
+		word = binary.LittleEndian.Uint64(text[8:16]) ^ (ones * uint64(c))
+		i += bits.TrailingZeros64((word-ones)&^word&(ones<<7)) / 8
+	}
+	switch {
+	case i >= len(text):
+		return -1
+	case i < 16:
+		return i
+	}
+	return bytes.IndexByte(text, c)
+}
+
+// Index is bytes.Index, by way of IndexByte for a separator of one byte.
+func Index(text, separator []byte) int {
+	if len(separator) == 1 {
+		return IndexByte(text, separator[0])
+	}
+	return bytes.Index(text, separator)
+}
 
 // FindMarks lists the places in text that hold mark or LF, and
 // returns how many there are. text must have 64 bytes of spare capacity, and

@@ -12,7 +12,7 @@ func findMarks(marks []uint32, text []byte, mark byte) int {
 //go:noescape
 func findMarksSSE2(marks []uint32, text []byte, mark byte) int
 
-// Prefetch starts to bring three places into the cache, without waiting for them.
+// Prefetch starts to bring four places into the cache, without waiting for them.
 //
 //go:noescape
-func Prefetch(a, b, c *byte)
+func Prefetch(a, b, c, d *byte)

@@ -70,12 +70,14 @@ more:
 	MOVQ DI, ret+56(FP)
 	RET
 
-// func Prefetch(a, b, c *byte)
-TEXT ·Prefetch(SB), NOSPLIT, $0-24
+// func Prefetch(a, b, c, d *byte)
+TEXT ·Prefetch(SB), NOSPLIT, $0-32
 	MOVQ       a+0(FP), AX
 	MOVQ       b+8(FP), BX
 	MOVQ       c+16(FP), CX
+	MOVQ       d+24(FP), DX
 	PREFETCHT0 (AX)
 	PREFETCHT0 (BX)
 	PREFETCHT0 (CX)
+	PREFETCHT0 (DX)
 	RET

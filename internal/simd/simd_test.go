@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -21,6 +22,9 @@ func TestFindMarksAgainstALoop(t *testing.T) {
 		below := func(limit int) []uint32 {
 			n, _ := slices.BinarySearch(want, uint32(limit))
 			return want[:n]
+		}
+		if got := IndexByte(text[:size%40], ','); got != bytes.IndexByte(text[:size%40], ',') {
+			t.Fatalf("%q: the comma is not at %d", text[:size%40], got)
 		}
 		marks := make([]uint32, size+72)
 		if got := marks[:FindMarks(marks, text[:size], ',')]; !slices.Equal(got, below(size)) {

@@ -1,9 +1,8 @@
 package table
 
 import (
-	"bytes"
-
 	"relstream/hadoop/streaming"
+	"relstream/internal/simd"
 )
 
 // Rows is a batch of rows of one width, with one of them current. No field
@@ -50,7 +49,7 @@ const beforeStart = ^uint32(0)
 func (r *Rows) SetLine(line []byte) {
 	marks := append(r.after[:0], beforeStart)
 	for start := 0; start <= len(line); start++ {
-		n := bytes.IndexByte(line[start:], '\t')
+		n := simd.IndexByte(line[start:], '\t')
 		if start += n; n < 0 {
 			start = len(line)
 		}

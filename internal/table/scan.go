@@ -2,8 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 
 	"relstream/internal/simd"
 )
@@ -127,7 +125,7 @@ func (s *scanner) row(after, before []uint32) bool {
 			return false
 		case start == mark || !quotes:
 		case first == '"':
-			from, to = start+1, start+1+uint32(indexQuote(chunk[start+1:]))
+			from, to = start+1, start+1+uint32(simd.IndexByte(chunk[start+1:], '"'))
 			for mark < to && chunk[mark] != '\n' {
 				mark, next = marks[next], next+1
 			}
@@ -151,16 +149,6 @@ func (s *scanner) row(after, before []uint32) bool {
 	}
 	s.pos, s.mark = int(mark)+s.spare+1, next+s.spare
 	return true
-}
-
-// indexQuote is bytes.IndexByte for a quote, without the call for a short field.
-func indexQuote(text []byte) int {
-	const ones = 0x0101010101010101
-	word := binary.LittleEndian.Uint64(text[:8]) ^ (ones * '"')
-	if i := bits.TrailingZeros64((word-ones)&^word&(ones<<7)) / 8; i < min(8, len(text)) {
-		return i
-	}
-	return bytes.IndexByte(text, '"')
 }
 
 func (s *scanner) unpad(from, to uint32) (_, _ uint32, ok bool) {

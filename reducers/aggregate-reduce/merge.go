@@ -68,7 +68,7 @@ func (m *merger) addPartial(rest []byte) (wellFormed bool, err error) {
 	for i := range m.slots {
 		s := &m.slots[i]
 		var field []byte
-		field, rest = cutField(rest)
+		field, rest = streaming.Cut(rest)
 		if s.Kind == aggregate.Min || s.Kind == aggregate.Max {
 			if err := m.keepExtreme(s, field); err != nil {
 				return true, err
@@ -81,7 +81,7 @@ func (m *merger) addPartial(rest []byte) (wellFormed bool, err error) {
 				return false, nil
 			}
 			m.overflow.Add(&s.total, total)
-			field, rest = cutField(rest)
+			field, rest = streaming.Cut(rest)
 		}
 		count, ok := wire.Count(field)
 		if s.count += count; !ok {
@@ -89,16 +89,6 @@ func (m *merger) addPartial(rest []byte) (wellFormed bool, err error) {
 		}
 	}
 	return len(rest) == 0, nil
-}
-
-// cutField is streaming.Cut for fields too short to repay a call.
-func cutField(line []byte) (field, rest []byte) {
-	for i, c := range line {
-		if c == '\t' {
-			return line[:i], line[i+1:]
-		}
-	}
-	return line, nil
 }
 
 func (m *merger) keepExtreme(s *slot, ranked []byte) error {

@@ -8,6 +8,7 @@ import (
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/extsort"
+	"relstream/internal/simd"
 	"relstream/localrun/internal/input"
 	"relstream/localrun/internal/jobconf"
 )
@@ -68,9 +69,7 @@ func (c *collector) readLines(stdout io.Reader, format jobconf.Stream) error {
 		}
 		end := -1
 		if plain {
-			if key, _ := streaming.Cut(line); len(key) < len(line) {
-				end = len(key)
-			}
+			end = simd.IndexByte(line, '\t')
 		} else if !format.KeyOnly {
 			end = keyEnd(line, separator, format.KeyFields)
 		}

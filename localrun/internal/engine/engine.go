@@ -59,13 +59,14 @@ type Result struct {
 type runner struct {
 	*jobconf.Job
 	Options
-	id      string
-	scratch string
-	cache   *cache.Cache
-	splits  []input.Split
-	budget  Budget
-	store   *extsort.Store
-	layout  layout
+	id         string
+	scratch    string
+	cache      *cache.Cache
+	splits     []input.Split
+	budget     Budget
+	sortBuffer int
+	store      *extsort.Store
+	layout     layout
 
 	mu       sync.Mutex // for what follows, and for Stderr
 	counters Counters
@@ -108,12 +109,13 @@ func Run(ctx context.Context, job *jobconf.Job, options Options) (result Result,
 
 func (r *runner) run(ctx context.Context) (Result, error) {
 	r.budget = NewBudget(r.Memory, r.ChildPercent, max(len(r.splits), r.Reducers))
-	r.store = extsort.NewStore(r.budget.store(r.sortBuffer()), r.scratch)
-	defer r.store.Close()
 	r.spills, r.parts = make([][]spill, len(r.splits)), make([]string, cmp.Or(r.Reducers, len(r.splits)))
 	for _, split := range r.splits {
 		r.Progress.InputBytes.Add(split.Length)
 	}
+	r.sortBuffer = r.sizeSortBuffer(r.Progress.InputBytes.Load())
+	r.store = extsort.NewStore(r.budget.store(r.sortBuffer), r.scratch)
+	defer r.store.Close()
 	if err := r.phase(ctx, mapTask, len(r.splits)); err != nil {
 		return Result{}, err
 	}
@@ -156,10 +158,13 @@ func (r *runner) phase(ctx context.Context, kind taskKind, n int) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// sortBuffer is the size of each mapper's. With a combiner it is as near to Hadoop's as
-// memory allows, so that the combiner runs about as often.
-func (r *runner) sortBuffer() int {
-	size := min(r.SortBuffer, extsort.BufferSize)
+// sizeSortBuffer returns the size of each mapper's, and of each merge's. With a
+// combiner it is as near to Hadoop's as memory allows, so that the combiner runs about as often.
+func (r *runner) sizeSortBuffer(inputBytes int64) int {
+	// Short records take three times their size with the index. A large input is
+	// cut into longer runs, so that one merge can read them all at once.
+	const mostRuns = 128
+	size := min(r.SortBuffer, max(extsort.BufferSize, int(3*inputBytes/mostRuns)))
 	if r.Combiner.Present() {
 		size = r.SortBuffer
 	}

@@ -1,12 +1,13 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"strconv"
 
 	"relstream/hadoop/streaming"
+	"relstream/internal/simd"
 	"relstream/localrun/internal/jobconf"
 	"relstream/localrun/internal/keyfield"
 )
@@ -21,18 +22,18 @@ type layout struct {
 }
 
 func newLayout(job *jobconf.Job) layout {
-	return layout{job, []byte(job.ReduceIn.Separator), job.Comparator != nil || job.OffsetKeys || job.ValueOrder != ""}
+	return layout{job, slices.Grow([]byte(job.ReduceIn.Separator), 16), job.Comparator != nil || job.OffsetKeys || job.ValueOrder != ""}
 }
 
 // nullValue is what a command reads for the value of a keyonlytext record.
 const nullValue = "(null)"
 
 func (l *layout) appendLine(dst, key, value []byte) []byte {
-	dst = append(append(dst, key...), l.separator...)
+	dst = streaming.Append(streaming.Append(dst, key), l.separator)
 	if value == nil {
 		return append(dst, nullValue+"\n"...)
 	}
-	return append(append(dst, value...), '\n')
+	return append(streaming.Append(dst, value), '\n')
 }
 
 // value returns the value of a line, which is nil if the job's records have none.
@@ -71,6 +72,9 @@ func (l *layout) line(record []byte, sortLen int) (line []byte, keyLen int) {
 	if !l.sortKeys {
 		return record, sortLen
 	}
+	if length := record[sortLen]; length < 0x80 {
+		return record[sortLen+1:], int(length)
+	}
 	length, n := binary.Uvarint(record[sortLen:])
 	return record[sortLen+n:], int(length)
 }
@@ -92,7 +96,7 @@ func (l *layout) partition(key []byte) int {
 func keyEnd(line, separator []byte, fields int) int {
 	end := -len(separator)
 	for range fields {
-		i := bytes.Index(line[end+len(separator):], separator)
+		i := simd.Index(line[end+len(separator):], separator)
 		if i < 0 {
 			return -1
 		}

@@ -28,7 +28,7 @@ func (t *task) runMap(ctx context.Context) error {
 		return err
 	}
 	if t.buffer == nil {
-		t.buffer = extsort.NewBuffer(t.sortBuffer(), t.Reducers)
+		t.buffer = extsort.NewBuffer(t.sortBuffer, t.Reducers)
 		t.buffer.Scramble = true
 	}
 	t.buffer.Reset()

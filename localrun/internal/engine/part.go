@@ -16,6 +16,7 @@ import (
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/codec"
+	"relstream/internal/simd"
 	"relstream/localrun/internal/jobconf"
 )
 
@@ -138,13 +139,13 @@ func (w *lineRewriter) rewrite(data []byte) (rest []byte, held int) {
 		written = end
 	}
 	for at := 0; ; at++ {
-		end := bytes.IndexByte(data[at:], '\n') + at
+		end := simd.IndexByte(data[at:], '\n') + at
 		whole := end >= at
 		if !whole {
 			end = len(data)
 		}
 		for w.wanted > 0 {
-			i := bytes.Index(data[at:end], w.from)
+			i := simd.Index(data[at:end], w.from)
 			if i < 0 {
 				break
 			}

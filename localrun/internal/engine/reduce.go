@@ -32,7 +32,7 @@ func runsOf(partition int, spills []spill) []extsort.Run {
 func (t *task) merge(ctx context.Context, runs []extsort.Run, read func(*groups) error) error {
 	slices.Reverse(runs)
 	extsort.Shuffle(runs)
-	merger, err := t.store.Merge(ctx, runs, t.sortBuffer())
+	merger, err := t.store.Merge(ctx, runs, t.sortBuffer)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@
 package keyfield
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"relstream/hadoop/streaming"
+	"relstream/internal/simd"
 	"relstream/localrun/internal/java"
 )
 
@@ -93,7 +93,7 @@ func (s *Spec) LastField() (field int) {
 func (s *Spec) field(key []byte, n int) (start, length int, ok bool) {
 	for rest := key; ; n-- {
 		if length = len(rest); !s.whole {
-			length = bytes.Index(rest, s.separator)
+			length = simd.Index(rest, s.separator)
 		}
 		last := length < 0 || length == len(rest)
 		if last {

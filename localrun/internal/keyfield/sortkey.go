@@ -61,18 +61,22 @@ func Invert(key []byte) {
 // any zeros, those digits, and the fraction. Without a fraction it goes on to
 // compare the next byte or, if the text has ended, the first: so 01 is before 1.
 func appendNumber(dst, text []byte, first byte) []byte {
-	text, isNegative := bytes.CutPrefix(text, []byte{'-'})
-	text = bytes.TrimLeft(text, "0")
+	isNegative := len(text) > 0 && text[0] == '-'
+	if isNegative {
+		text = text[1:]
+	}
+	for len(text) > 0 && text[0] == '0' {
+		text = text[1:]
+	}
 	digits := 0
 	for digits < len(text) && text[digits]-'0' <= 9 {
 		digits++
 	}
 	whole, rest := text[:digits], text[digits:]
-	fraction, hasPoint := bytes.CutPrefix(rest, []byte{'.'})
+	var fraction []byte
+	hasPoint := len(rest) > 0 && rest[0] == '.'
 	if hasPoint {
-		fraction = trimFraction(fraction)
-	} else {
-		fraction = nil
+		fraction = trimFraction(rest[1:])
 	}
 	if isNegative && digits == 0 && len(fraction) == 0 && (hasPoint || len(rest) == 0) {
 		isNegative, first = false, '0'
@@ -84,7 +88,9 @@ func appendNumber(dst, text []byte, first byte) []byte {
 	if dst = append(dst, ordinary+byte(min(digits, manyDigits))); digits >= manyDigits {
 		dst = binary.BigEndian.AppendUint32(dst, uint32(digits))
 	}
-	dst = append(dst, whole...)
+	for pairs := whole; len(pairs) > 0; pairs = pairs[min(len(pairs), 2):] { // two digits to a byte keep keys short
+		dst = append(dst, (pairs[0]-'0')*10+pairs[min(len(pairs)-1, 1)]-'0')
+	}
 	switch {
 	case len(fraction) > 0:
 		dst = append(dst, 0xff)
