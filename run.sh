@@ -26,6 +26,9 @@ hadoop_home() {
 	fi
 }
 
+# tagged_tests TAG NAMES [FLAG...]
+tagged_tests() { exec go -C "$root" test ./internal/endtoend -count=1 -timeout 20m -tags "$1" -run "^Test$2" "${@:3}"; }
+
 show() {
 	printf '\n$ %s\n' "$1"
 	(cd "$root/testdata/reference" && PATH=$bin:$PATH bash -o pipefail -c "$1")
@@ -59,10 +62,13 @@ case ${1-} in
 	show 'invert-map < citations.txt | sort | invert-reduce'
 	show "localrun join join/factory.txt join/address.txt --on last=1 --columns 'factory.\$1 as factory, address.\$2 as city'"
 	;;
-test) exec go -C "$root" test -count=1 "${@:2}" ./... ;;
-test-hadoop) hadoop_home && exec go -C "$root" test -count=1 -timeout 20m -tags hadoop -run Hadoop "${@:2}" ./internal/endtoend ;;
-test-duckdb) exec go -C "$root" test -count=1 -tags duckdb -run DuckDB "${@:2}" ./internal/endtoend ;;
-test-large) exec go -C "$root" test -count=1 -tags large -run Large "${@:2}" ./internal/endtoend ;;
+test) exec go -C "$root" test ./... -count=1 "${@:2}" ;;
+test-hadoop)
+	hadoop_home
+	tagged_tests hadoop Hadoop "${@:2}"
+	;;
+test-duckdb) tagged_tests duckdb DuckDB "${@:2}" ;;
+test-large) tagged_tests large Large "${@:2}" ;;
 test-cluster) exec "$root/hadoop/cluster/cluster.sh" test "${@:2}" ;;
 cluster) exec "$root/hadoop/cluster/cluster.sh" "${@:2}" ;;
 lint)
@@ -76,7 +82,16 @@ bench)
 	if command -v mvn >/dev/null; then hadoop_home; fi
 	PATH=$bin:$PATH exec go -C "$root" run -tags bench ./internal/bench "${@:2}"
 	;;
-dist) build && dist "${@:2}" ;;
-hadooprun) build && exec "$bin/hadooprun" "${@:2}" ;;
-*) build && exec "$bin/localrun" "$@" ;;
+dist)
+	build
+	dist "${@:2}"
+	;;
+hadooprun)
+	build
+	exec "$bin/hadooprun" "${@:2}"
+	;;
+*)
+	build
+	exec "$bin/localrun" "$@"
+	;;
 esac

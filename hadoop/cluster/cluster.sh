@@ -52,7 +52,7 @@ test)
 	[[ ! -d $data ]] || { cp -R "$data" "$work/relstream/data" && chmod -R u+w "$work"; }
 	finish_starting
 	docker exec --env CI --env RELSTREAM_BIN=/opt/relstream/bin --env RELSTREAM_DATA=/opt/relstream/data \
-		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 20m -test.run Cluster "${@:2}"
+		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 20m -test.run '^TestCluster' "${@:2}"
 	;;
 *)
 	echo "usage: run.sh cluster up [--publish] | down" >&2

@@ -206,7 +206,7 @@ func (s *submission) replanStatus() int {
 	return 0
 }
 
-// failure puts a task's own words, if they can be had, before Hadoop's.
+// failure ends with a task's own words if they can be had, and else with Hadoop's.
 func (s *submission) failure(ctx context.Context) error {
 	taskFailed := slices.ContainsFunc(s.complaints, func(line string) bool { return strings.Contains(line, "Task failed") })
 	if taskFailed && !s.isLocal() && s.replanStatus() == 0 {
@@ -232,5 +232,5 @@ func (s *submission) failure(ctx context.Context) error {
 	if text := strings.Join(details, "\n"); strings.Contains(text, "ELF") || strings.Contains(text, "Exec format") || strings.Contains(text, "binary file") {
 		what += ". The nodes may be of another architecture; see --arch"
 	}
-	return errors.New(strings.Join(append(details, what), "\n"))
+	return errors.New(strings.Join(append([]string{what}, details...), "\n"))
 }

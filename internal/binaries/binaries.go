@@ -34,7 +34,7 @@ func Local(name string) (string, error) {
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return "", fmt.Errorf("cannot find %s in %s or on PATH; install all binaries with go install ./...", name, home)
+		return "", fmt.Errorf("cannot find %s in %s or on PATH; go install ./... installs all the binaries", name, home)
 	}
 	return path, nil
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func printedCounters(log string) map[string]bool {
 // runCases holds a runner, given as the start of its command line, against the recorded cases.
 func runCases(t *testing.T, runner ...string) {
 	cases, err := os.ReadDir(filepath.Join(root, "testdata/cases"))
-	if err != nil || len(cases) < 75 {
+	if cases = slices.DeleteFunc(cases, func(entry os.DirEntry) bool { return !entry.IsDir() }); err != nil || len(cases) < 75 {
 		t.Fatalf("%d cases: %v", len(cases), err)
 	}
 	for _, entry := range cases {

@@ -30,9 +30,10 @@ func compress(t tb, suffix, text string) string {
 	var out bytes.Buffer
 	var w io.WriteCloser = gzip.NewWriter(&out)
 	var err error
-	if suffix == ".bz2" {
+	switch suffix {
+	case ".bz2":
 		w, err = bzip2.NewWriter(&out, nil)
-	} else if suffix == ".zst" {
+	case ".zst":
 		w, err = zstd.NewWriter(&out)
 	}
 	must(t, err)
@@ -92,6 +93,7 @@ var forms = map[string]string{
 	"title above TSV":           "Scores, 2024\t\t\n" + swap(",", "\t"),
 	"comments":                  "# one\n#two, and, three\n# it's \"four\n" + clean,
 	"commented header":          "#" + clean,
+	"two-row header":            "Pupil,,Result\n" + clean,
 	"upper-case header":         "ID,NAME,Score\n" + cleanBody,
 	"padded header":             " id , name , score \n" + cleanBody,
 	"quoted TSV header":         "\"id\"\t\"name\"\t\"score\"\n" + strings.ReplaceAll(cleanBody, ",", "\t"),

@@ -33,7 +33,9 @@ func TestMain(m *testing.M) {
 			panic(fmt.Sprintf("%v\n%s", err, out))
 		}
 	}
-	os.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	if err := os.Setenv("PATH", bin+":"+os.Getenv("PATH")); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 

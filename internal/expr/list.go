@@ -296,20 +296,20 @@ func Names(s *Schema, outputs []Output) []string {
 			names[i], owner = column.Name, column.Table
 		}
 		names[i] = table.EscapeBreaks(names[i])
-		if key := strings.ToLower(names[i]); !slices.Contains(tables[key], owner) {
+		if key := table.FoldName(names[i]); !slices.Contains(tables[key], owner) {
 			tables[key] = append(tables[key], owner)
 		}
 	}
 	taken := map[string]int{}
 	for i, o := range outputs {
-		if len(tables[strings.ToLower(names[i])]) > 1 && len(s.Tables) > 1 && o.Node == nil && o.Alias == "" {
+		if len(tables[table.FoldName(names[i])]) > 1 && len(s.Tables) > 1 && o.Node == nil && o.Alias == "" {
 			names[i] = table.EscapeBreaks(s.Columns[o.Column].Table) + "_" + names[i]
 		}
-		for base := names[i]; taken[strings.ToLower(names[i])] > 0; {
-			taken[strings.ToLower(base)]++
-			names[i] = base + "_" + strconv.Itoa(taken[strings.ToLower(base)])
+		for base := names[i]; taken[table.FoldName(names[i])] > 0; {
+			taken[table.FoldName(base)]++
+			names[i] = base + "_" + strconv.Itoa(taken[table.FoldName(base)])
 		}
-		taken[strings.ToLower(names[i])]++
+		taken[table.FoldName(names[i])]++
 	}
 	return names
 }

@@ -158,9 +158,10 @@ func (c *Compiler) checkBesideNumber(text []byte) {
 
 func mayBeDate(text []byte) bool { return table.IsISODate(text) || isUnsortableDate(text) }
 
-// isUnsortableDate adds 20240131 to the spellings that cannot be compared with an ISO date.
+// isUnsortableDate adds numbers, such as 20240131 or a spreadsheet's 45322, to
+// the spellings that cannot be compared with an ISO date. A bare year can be.
 func isUnsortableDate(text []byte) bool {
-	return table.IsOtherDate(text) || len(text) == 8 && (text[0] == '1' || text[0] == '2') && text[4] <= '1' && decimal.IsNumber(text)
+	return table.IsOtherDate(text) || len(text) > 4 && decimal.IsNumber(text)
 }
 
 func yearFirst(date []byte) bool {

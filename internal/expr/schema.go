@@ -26,7 +26,7 @@ func (r Ref) isLast() bool { return strings.EqualFold(r.Name, "last") }
 func WantsOf(name string, joined bool, refs []Ref) table.Wants {
 	var wants table.Wants
 	for _, r := range refs {
-		switch own := strings.EqualFold(r.Table, name); {
+		switch own := table.SameName(r.Table, name); {
 		case !own && r.Table != "":
 			wants.Guesses = append(wants.Guesses, r.Table+"."+r.Name)
 		case r.Position == 0 && (r.guess || r.isLast()):
@@ -90,7 +90,7 @@ func (s *Schema) columnsOf(tableName string) ([]int, error) {
 	}
 	var names []string
 	for _, t := range s.Tables {
-		if strings.EqualFold(t.Name, tableName) {
+		if table.SameName(t.Name, tableName) {
 			return t.Columns, nil
 		}
 		names = append(names, t.Name)
@@ -104,7 +104,7 @@ func (s *Schema) named(columns []int, name string) []int {
 	for _, c := range columns {
 		if have := s.Columns[c].Name; have == name && name != "" {
 			exact = append(exact, c)
-		} else if strings.EqualFold(have, name) && name != "" {
+		} else if table.SameName(have, name) && name != "" {
 			folded = append(folded, c)
 		}
 	}

@@ -129,7 +129,7 @@ func ParseKeys(text string, tables []string) ([]expr.List, error) {
 
 func owner(list expr.List, tables []string) int {
 	refs := list.Refs()
-	return slices.IndexFunc(tables, func(name string) bool { return len(refs) > 0 && strings.EqualFold(name, refs[0].Table) })
+	return slices.IndexFunc(tables, func(name string) bool { return len(refs) > 0 && table.SameName(name, refs[0].Table) })
 }
 
 // Wants is what a table's key, and the other columns that a command speaks of, say about it.

@@ -90,10 +90,10 @@ func (m *Mapper) AddSource(sources []Source, name, file string) []Source {
 	for i, source := range sources {
 		switch {
 		case source.Tables[0] == index:
-			sources[i].Files = append(source.Files, file)
+			sources[i].Files = append(sources[i].Files, file)
 			return sources
 		case file == "-" && source.Files[0] == "-":
-			sources[i].Tables = append(source.Tables, index)
+			sources[i].Tables = append(sources[i].Tables, index)
 			return sources
 		}
 	}
@@ -112,7 +112,7 @@ func NameAndPath(arg string) (name, file string) {
 
 // TableIndex returns a table's place in Tables, adding it if it is new.
 func (m *Mapper) TableIndex(name string) int {
-	if i := slices.IndexFunc(m.Tables, func(t string) bool { return strings.EqualFold(t, name) }); i >= 0 {
+	if i := slices.IndexFunc(m.Tables, func(t string) bool { return table.SameName(t, name) }); i >= 0 {
 		return i
 	}
 	m.Tables = append(m.Tables, name)
@@ -132,7 +132,7 @@ func (m *Mapper) tablesOfStdin() ([]int, error) {
 		tables = append(tables, m.TableIndex(name))
 	}
 	for rest := uri; tables == nil && len(rest) > 1; rest = path.Dir(rest) {
-		if i := slices.IndexFunc(m.Tables, func(t string) bool { return strings.EqualFold(t, table.Stem(rest)) }); i >= 0 && m.patterns == nil {
+		if i := slices.IndexFunc(m.Tables, func(t string) bool { return table.SameName(t, table.Stem(rest)) }); i >= 0 && m.patterns == nil {
 			tables = []int{i}
 		}
 	}

@@ -62,7 +62,7 @@ func (f *Flags) For(name string, tables []string) (Settings, error) {
 	for _, own := range []bool{false, true} { // a table's own options win
 		for _, o := range f.given {
 			target, value, err := o.target(tables)
-			if err == nil && (target != "") == own && (!own || strings.EqualFold(target, name)) {
+			if err == nil && (target != "") == own && (!own || SameName(target, name)) {
 				err = s.set(&l, o.flag, value)
 			}
 			if err != nil {
@@ -82,7 +82,7 @@ func (f *Flags) For(name string, tables []string) (Settings, error) {
 // target splits an option into the table that it is for, if any, and its value.
 func (o option) target(tables []string) (name, value string, err error) {
 	known := func(name string) bool {
-		return slices.ContainsFunc(tables, func(table string) bool { return strings.EqualFold(table, name) })
+		return slices.ContainsFunc(tables, func(table string) bool { return SameName(table, name) })
 	}
 	name, value, cut := strings.Cut(o.text, "=")
 	switch {

@@ -84,18 +84,26 @@ func (t *top) standing(i, width int) standing {
 		return inTable
 	case t.wants.namesCellOf(r) && !namedNext && (fits || !isComment(r.line) && !t.headerFollows(i+1, width)):
 		return inTable // the header, even if the rows do not fit it
-	case isComment(r.line) && (!fits || len(r.line) == 1 || r.line[1] == ' ' || r.line[1] == '#'):
+	case isComment(r.line) && (!fits || !r.hasNumber() && (len(r.line) == 1 || r.line[1] == ' ' || r.line[1] == '#')):
 		return title
-	case len(r.cells) == 1 && width > 1 && !r.hasNumber():
+	case len(r.cells) == 1 && width > 1 && !r.hasNumber() && !isRowOtherwise(r.line, width):
 		return title
 	case byBlanks && !fits && t.header != Yes && t.judge(t.records[i:]) == Yes && !t.wants.namesCellOf(r):
 		return title // words, but not one for each column
 	case isComment(r.line), !fits, len(trimEmpty(r.cells)) == 1 && width > 1:
 		return titleIfHeaded
-	case byBlanks && !r.hasNumber() && t.headerFollows(i+1, width):
-		return titleIfHeaded
+	case (byBlanks || slices.Contains(r.cells, "")) && !r.hasNumber() && t.headerFollows(i+1, width):
+		return titleIfHeaded // words, or headings over groups of columns
 	}
 	return inTable
+}
+
+// isRowOtherwise reports whether a line would be a row of the table, numbers and all, with another separator.
+func isRowOtherwise(line []byte, width int) bool {
+	return slices.ContainsFunc(usualSeparators, func(separator Separator) bool {
+		records := parse([][]byte{line}, &Layout{Separator: separator})
+		return len(records) == 1 && len(records[0].cells) == width && records[0].hasNumber() && !bytes.Contains(line, []byte(separator+" "))
+	})
 }
 
 func (r record) hasNumber() bool {

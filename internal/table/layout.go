@@ -9,6 +9,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"relstream/internal/codec"
 	"relstream/internal/decimal"
@@ -163,6 +164,20 @@ func Excerpt(text []byte) string {
 
 // HeaderFile holds the column names of a verb's output folder: one line of TSV.
 const HeaderFile = "_header"
+
+// SameName reports whether two names differ at most in letter case. To
+// strings.EqualFold, all bytes that are not UTF-8 are alike, and so are most words in GBK.
+func SameName(a, b string) bool {
+	return a == b || strings.EqualFold(a, b) && utf8.ValidString(a) && utf8.ValidString(b)
+}
+
+// FoldName returns one spelling for all names that are the same.
+func FoldName(name string) string {
+	if !utf8.ValidString(name) {
+		return name
+	}
+	return strings.ToLower(name)
+}
 
 // DefaultName names a column, counted from 0, that has no name.
 func DefaultName(column int) string { return "column" + strconv.Itoa(column+1) }

@@ -44,7 +44,7 @@ type Reader struct {
 	scanner             scanner
 	splitter            *splitter
 	titles              map[string]bool
-	names               map[string]bool // in lower case
+	names               map[string]bool // folded
 	block               []byte          // read but not yet scanned
 	work                []byte          // a copy of the chunk, and after it the fields that were rewritten
 	copied              bool
@@ -97,7 +97,7 @@ func (r *Reader) noteSuspects() {
 		r.splitter.open = false
 	}
 	for _, name := range r.layout.Names {
-		r.names[strings.ToLower(name)] = true
+		r.names[FoldName(name)] = true
 		note(name)
 		note(`"` + name + `"`)
 	}
@@ -251,7 +251,7 @@ func (r *Reader) isHeader() (bool, error) {
 	for i, name := range names {
 		cell := headerCell(s.field(i), i)
 		switch {
-		case string(cell) == name || (len(names) > 1 || r.atTop) && bytes.EqualFold(cell, []byte(name)):
+		case string(cell) == name || (len(names) > 1 || r.atTop) && bytes.EqualFold(cell, []byte(name)) && utf8.Valid(cell):
 			same, known = same+1, known+1
 		case len(names) > 1 && len(cell) > 0 && r.isName(cell):
 			known++
@@ -272,6 +272,9 @@ func (r *Reader) isHeader() (bool, error) {
 }
 
 func (r *Reader) isName(cell []byte) bool {
+	if !utf8.Valid(cell) {
+		return r.names[string(cell)]
+	}
 	var buf [64]byte
 	lower := buf[:0]
 	for _, c := range string(cell) {

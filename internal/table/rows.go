@@ -47,7 +47,8 @@ const beforeStart = ^uint32(0)
 
 // SetLine makes r the one row that a line of TSV holds.
 func (r *Rows) SetLine(line []byte) {
-	marks := append(r.after[:0], beforeStart)
+	marks := r.after[:0]
+	marks = append(marks, beforeStart)
 	for start := 0; start <= len(line); start++ {
 		n := simd.IndexByte(line[start:], '\t')
 		if start += n; n < 0 {

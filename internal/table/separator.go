@@ -73,6 +73,9 @@ func usualWidth(records []record, least int) (width, count int) {
 	return width, count
 }
 
+// usualSeparators are those that are tried, besides blanks.
+var usualSeparators = []Separator{Tab, Hive, ",", ";", "|", "，"}
+
 // A candidate is how well one separator explains a head.
 type candidate struct {
 	separator Separator
@@ -135,7 +138,7 @@ func punctuates(line []byte, separator Separator) bool {
 // chooseSeparator returns the separator of lines, or "" if they are one column.
 func chooseSeparator(lines [][]byte, o *Options, wants *Wants) (Separator, error) {
 	var candidates []candidate
-	for _, separator := range []Separator{Tab, Hive, ",", ";", "|", "，"} {
+	for _, separator := range usualSeparators {
 		if c, ok := try(separator, lines, wants); ok {
 			candidates = append(candidates, c)
 		}

@@ -54,13 +54,16 @@ func (w *Wants) JoinsOnEnd() bool { return w.Key == 1 || w.Key == Last }
 func (w *Wants) namesCellOf(r record) bool {
 	for i, cell := range r.cells {
 		name := string(headerCell([]byte(cell), i))
-		is := func(wanted string) bool { return strings.EqualFold(wanted, name) }
+		is := func(wanted string) bool { return SameName(wanted, name) }
 		if slices.ContainsFunc(w.Names, is) || slices.ContainsFunc(w.Guesses, is) {
 			return true
 		}
 	}
 	return false
 }
+
+// ErrHeaderUnknown is Sniff's error for a first row that could be either.
+var ErrHeaderUnknown = errors.New("cannot tell whether the first row is a header")
 
 // A Sample is the head of one of a table's files.
 type Sample struct {
@@ -150,7 +153,7 @@ func chooseRest(lines [][]byte, values *Values, wants *Wants) Rest {
 			return ""
 		}
 	}
-	key := slices.IndexFunc(header, func(name string) bool { return strings.EqualFold(name, wants.KeyName) }) + 1
+	key := slices.IndexFunc(header, func(name string) bool { return SameName(name, wants.KeyName) }) + 1
 	switch key = cmp.Or(key, wants.Key); {
 	case key == 1:
 		return AfterFirst
@@ -206,13 +209,13 @@ func findHeader(tops []*top, o *Options) (*top, error) {
 	if comesAgain(all) {
 		return nil, nil
 	}
-	return nil, fmt.Errorf("cannot tell whether the first row, %s, is a header; give --header or --no-header", Excerpt(first.records[0].line))
+	return nil, fmt.Errorf("%w (%s); give --header or --no-header", ErrHeaderUnknown, Excerpt(first.records[0].line))
 }
 
 // agreeWith checks that a file has the table's header, or none.
 func (t *top) agreeWith(header *top, o *Options) error {
 	want, got := headerNames(header.records[0].cells), headerNames(t.records[0].cells)
-	if slices.EqualFunc(trimEmpty(want), trimEmpty(got), strings.EqualFold) {
+	if slices.EqualFunc(trimEmpty(want), trimEmpty(got), SameName) {
 		t.header = Yes
 		return nil
 	}

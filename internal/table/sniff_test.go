@@ -74,6 +74,9 @@ func TestSniff(t *testing.T) {
 		{text: "Exported,2024-01-31\na,b,c\n1,2,3\n", want: "comma/3 a+b+c title"},
 		{text: "Pupils by age\nid name age\n1 Ada 19\n", want: "blanks/3 id+name+age title"},
 		{text: "All pupils\n1 Ada 19\n2 Bo 20\n", want: "blanks/3  title"},
+		{text: "Report, 2024\n1\t2\n3\t4\n", want: "tab/2  title"},
+		{text: "1,a\n2\tb\n3\tc\n", want: "tab/2"},
+		{text: "# of seats\t5\nengines\t2\n", want: "tab/2"},
 		{text: "17\n1,2\n3,4\n", want: "comma/2"},
 		{text: "1,2\n1,2,3\n4,5,6\n", want: "comma/3"},
 		{text: "1 Ada\n2 Bo 20\n3 Cy 21\n", want: "blanks/3"},
@@ -90,7 +93,7 @@ func TestSniff(t *testing.T) {
 		{text: "Cities of China\nid city\n5 Hong Kong\n6 Xian\n", wants: Wants{Key: 1}, want: "blanks/2after-first id+city title"},
 		{text: "1 Ada 19\n", wants: Wants{Key: 1, Width: 3}, want: "blanks/3"},
 	} {
-		if got := sniff(c.text, Options{}, c.wants); got != c.want && !(c.want == "cannot tell" && strings.HasPrefix(got, c.want)) {
+		if got := sniff(c.text, Options{}, c.wants); got != c.want && (c.want != "cannot tell" || !strings.HasPrefix(got, c.want)) {
 			t.Errorf("%q: got %q, want %q", c.text, got, c.want)
 		}
 	}

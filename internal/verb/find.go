@@ -30,6 +30,8 @@ type Table struct {
 	placed  []string // the files, as the job knows them
 	renamed bool     // its own name was taken
 	void    bool     // it has not even a header, so its columns are whatever the command speaks of
+	options table.Options
+	samples []table.Sample
 	wants   table.Wants
 	// ownNames is how many of the first wants.Names can only be this table's.
 	ownNames int
@@ -61,7 +63,7 @@ func (s *Session) findTables(ctx context.Context, args []string) ([]*Table, erro
 		}
 		// In a mapper's flags these characters follow or separate names.
 		t.Name = strings.NewReplacer("=", "_", ",", "_").Replace(t.Name)
-		for base, n := t.Name, 2; slices.ContainsFunc(tables, func(other *Table) bool { return strings.EqualFold(other.Name, t.Name) }); n++ {
+		for base, n := t.Name, 2; slices.ContainsFunc(tables, func(other *Table) bool { return table.SameName(other.Name, t.Name) }); n++ {
 			t.Name, t.renamed = base+"_"+strconv.Itoa(n), true
 		}
 		tables = append(tables, t)

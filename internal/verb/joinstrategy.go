@@ -106,12 +106,13 @@ func (j *joinPlanner) memoryFor(ctx context.Context, file File, room int64) (int
 	for buf := make([]byte, 256<<10); need <= room; {
 		n, err := io.ReadFull(r, buf)
 		need += int64(n + rowOverhead*bytes.Count(buf[:n], []byte{'\n'}))
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			break
-		} else if err != nil {
+		switch {
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return need, nil
+		case err != nil:
 			return 0, err
-		} else if plain {
-			return need * (file.Size/int64(n) + 1), nil
+		case plain:
+			return int64(float64(need) * float64(file.Size) / float64(n)), nil
 		}
 	}
 	return need, nil

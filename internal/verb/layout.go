@@ -21,32 +21,31 @@ const remoteSamples = 4
 
 // settle finds the layouts of tables whose wants are set, and says what it found.
 func (s *Session) settle(ctx context.Context, tables []*Table) error {
-	for i, t := range tables {
+	var own []*Table // of tables with one path, the first: the file is read once, so it has one layout
+	firstOf := func(t *Table) *Table {
+		return tables[slices.IndexFunc(tables, func(other *Table) bool { return other.path == t.path })]
+	}
+	for _, t := range tables {
 		settings, err := s.reading.For(t.Name, namesOf(tables))
 		if err != nil {
 			return err
 		}
-		same := func(other *Table) bool { return other.path == t.path }
-		if first := slices.IndexFunc(tables, same); first < i { // it is read once, so it has one layout
-			t.Findings, t.files, t.folder, t.void = tables[first].Findings, tables[first].files, tables[first].folder, tables[first].void
-			t.Values = settings.Values
+		if t.options = settings.Options; firstOf(t) == t {
+			own = append(own, t)
 			continue
 		}
-		wants := t.wants
-		for _, other := range tables[i+1:] {
-			if same(other) {
-				if wants.Add(other.wants); other.wants.Key != wants.Key || other.wants.KeyName != wants.KeyName {
-					wants.Key, wants.KeyName = 0, ""
-				}
-			}
+		wants := &firstOf(t).wants
+		if wants.Add(t.wants); wants.Key != t.wants.Key || wants.KeyName != t.wants.KeyName {
+			wants.Key, wants.KeyName = 0, ""
 		}
-		if err := s.settleOne(ctx, t, settings.Options, wants); err != nil {
-			return fmt.Errorf("%s: %w", label(t.path), err)
-		}
-		s.Say("%s: %v", t.Name, &t.Layout)
-		for _, title := range t.Titles[:min(len(t.Titles), 3)] {
-			s.Say("%s: skipping the line %s above the table", t.Name, table.Excerpt([]byte(title)))
-		}
+	}
+	if err := s.sniffAll(ctx, own); err != nil {
+		return err
+	}
+	for _, t := range tables {
+		first := firstOf(t)
+		t.Findings, t.files, t.folder, t.void = first.Findings, first.files, first.folder, first.void
+		t.Values = t.options.Values
 	}
 	for _, t := range tables {
 		if t.void {
@@ -56,6 +55,40 @@ func (s *Session) settle(ctx context.Context, tables []*Table) error {
 	return nil
 }
 
+func (s *Session) sniffAll(ctx context.Context, tables []*Table) error {
+	var names []string
+	for _, t := range tables {
+		err := s.look(ctx, t)
+		if err == nil {
+			err = t.sniff()
+		}
+		if names = append(names, t.Names...); err != nil && !errors.Is(err, table.ErrHeaderUnknown) {
+			return fmt.Errorf("%s: %w", label(t.path), err)
+		}
+	}
+	for _, t := range tables {
+		if t.Width == 0 { // a first row that could be either is a header if it has another table's names
+			t.wants.Guesses = append(t.wants.Guesses, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })...)
+			if err := t.sniff(); err != nil {
+				return fmt.Errorf("%s: %w", label(t.path), err)
+			}
+		}
+		t.samples, t.void = nil, t.Width == 0
+		s.Say("%s: %v", t.Name, &t.Layout)
+		for _, title := range t.Titles[:min(len(t.Titles), 3)] {
+			s.Say("%s: skipping the line %s above the table", t.Name, table.Excerpt([]byte(title)))
+		}
+	}
+	return nil
+}
+
+func (t *Table) sniff() (err error) {
+	if !t.Exact {
+		t.Findings, err = table.Sniff(t.samples, t.options, t.wants)
+	}
+	return err
+}
+
 func label(path string) string {
 	if path == "-" {
 		return "stdin"
@@ -63,34 +96,31 @@ func label(path string) string {
 	return path
 }
 
-func (s *Session) settleOne(ctx context.Context, t *Table, options table.Options, wants table.Wants) error {
+// look makes a table readable for a job, and reads its header file or else its heads.
+func (s *Session) look(ctx context.Context, t *Table) error {
 	header, err := s.outputHeader(ctx, t)
 	if err != nil {
 		return err
 	}
-	options.Piped, options.FileName = t.path == "-", t.path
+	t.options.Piped, t.options.FileName = t.path == "-", t.path
 	if err := s.stageUnreachable(ctx, t); err != nil {
 		return err
 	}
 	if header != nil {
-		t.Layout = table.ExactLayout(header, options.Values)
+		t.Layout = table.ExactLayout(header, t.options.Values)
 		return nil
 	}
-	samples, mustDecode, err := s.sample(ctx, t, options.Encoding)
-	if err != nil {
+	var mustDecode bool
+	if t.samples, mustDecode, err = s.sample(ctx, t, t.options.Encoding); err != nil || !mustDecode {
 		return err
 	}
-	if mustDecode {
-		for i, file := range t.files {
-			if t.files[i], err = s.stagePlain(ctx, file, true, options.Encoding); err != nil {
-				return err
-			}
+	for i, file := range t.files {
+		if t.files[i], err = s.stagePlain(ctx, file, true, t.options.Encoding); err != nil {
+			return err
 		}
-		t.folder, options.Encoding = false, ""
 	}
-	t.Findings, err = table.Sniff(samples, options, wants)
-	t.void = t.Width == 0
-	return err
+	t.folder, t.options.Encoding = false, ""
+	return nil
 }
 
 // outputHeader returns the header file of a table that is a verb's output, or nil.
@@ -220,7 +250,7 @@ func (s *Session) head(ctx context.Context, file File, encoding string) (table.H
 // assumeColumns gives a table without lines the columns that the command speaks of and no other table has.
 func (t *Table) assumeColumns(tables []*Table) {
 	has := func(names []string, name string) bool {
-		return slices.ContainsFunc(names, func(have string) bool { return strings.EqualFold(have, name) })
+		return slices.ContainsFunc(names, func(have string) bool { return table.SameName(have, name) })
 	}
 	t.Names = nil
 	for i, name := range t.wants.Names {

@@ -80,7 +80,7 @@ func commonColumns(tables []*Table) (*Table, error) {
 // reordered reports whether some name is in both lists, but only at different places.
 func reordered(a, b []string) bool {
 	for i, name := range a {
-		same := func(other string) bool { return strings.EqualFold(name, other) }
+		same := func(other string) bool { return table.SameName(name, other) }
 		if !same(b[i]) && slices.ContainsFunc(b, same) {
 			return true
 		}

@@ -165,13 +165,13 @@ func (g *groups) advance(records, groups int64) {
 
 // aggregate is -reducer aggregate or, in a map task, its combiner.
 func (t *task) aggregate(ctx context.Context, in *groups, out sink) error {
-	for line, first := in.next(); line != nil; {
+	for line, _ := in.next(); line != nil; {
 		key := bytes.Clone(in.key)
 		aggregator, name, err := valueagg.New(key)
 		if err != nil {
 			return err
 		}
-		for first = false; line != nil && !first; line, first = in.next() {
+		for first := false; line != nil && !first; line, first = in.next() {
 			if err := aggregator.Add(line[len(key)+len(t.layout.separator) : len(line)-1]); err != nil {
 				return fmt.Errorf("-reducer aggregate, key %q: %w", key, err)
 			}

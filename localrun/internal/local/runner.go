@@ -141,7 +141,7 @@ func (r *Runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 	return outcome, operatorError(err)
 }
 
-// operatorError leads with what our own mapper or reducer said, which already names the file and the cause.
+// operatorError ends with what our own mapper or reducer said, and tells the verb its exit status.
 func operatorError(err error) error {
 	task, ok := errors.AsType[*engine.TaskError](err)
 	if !ok {
@@ -151,7 +151,7 @@ func operatorError(err error) error {
 	if !ok || exit.Status < 0 || task.Stderr == "" {
 		return err
 	}
-	return &verb.TaskError{Status: exit.Status, Err: fmt.Errorf("%s\n  in %s: %w", task.Stderr, task.Task, exit)}
+	return &verb.TaskError{Status: exit.Status, Err: fmt.Errorf("%s failed: %w\n%s", task.Task, exit, task.Stderr)}
 }
 
 // Script implements verb.Runner.
