@@ -125,7 +125,7 @@ func (t *top) judge(records []record) Answer {
 	switch {
 	case t.wants.namesCellOf(first):
 		return Yes
-	case first.hasNumber():
+	case first.hasNumber(), len(first.cells) == 1 && len(records) > 1 && len(records[1].cells) > 1 && isRowOtherwise(first.line, len(records[1].cells)):
 		return No
 	}
 	hasNumbers := false
