@@ -29,10 +29,10 @@ const (
 
 func number(dst []byte, n int) []byte { return strconv.AppendInt(dst, int64(n), 10) }
 
-// citations have about 3.4 rows for each key.
+// citations have about 3.4 rows for each key, or more once the keys of seven digits run out.
 func citations(rows int, prefix string, pick func(r *rand.Rand, keys int) func(i int) int) dataset {
 	return dataset{`"CITING","CITED"`, rows, func(r *rand.Rand, rows int) func([]byte, int) []byte {
-		cited := pick(r, rows*31/100+1)
+		cited := pick(r, min(rows*31/100+1, 9_000_000))
 		return func(dst []byte, i int) []byte {
 			return number(append(append(number(dst, 3_000_000+r.IntN(3_000_000)), ','), prefix...), 1_000_000+cited(i))
 		}

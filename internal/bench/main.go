@@ -21,7 +21,7 @@ func main() {
 	var only, chart string
 	command.Main(command.Command{
 		Name: "bench", Summary: "time relstream against its peers", Usage: "[flags]",
-		Details: "Peers that are not on PATH are left out. The full run takes about a quarter of an hour and 15 GB of disk.\n\nExample:\n  ./run.sh bench --only '^invert$' --runs 3",
+		Details: "Peers that are not on PATH are left out. The full run takes about 25 minutes on two cores, and 20 GB of disk.\n\nExample:\n  ./run.sh bench --only '^invert$' --runs 3",
 		Flags: []cli.Flag{
 			command.String(&only, "only", "run the rows whose names match `REGEXP`"),
 			command.Int(&b.runs, 1, "runs", "take the median of `N` runs (default 5)"),

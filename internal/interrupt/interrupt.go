@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"relstream/internal/command"
 )
@@ -24,6 +25,9 @@ func Context() context.Context {
 	go func() {
 		received := (<-signals).(syscall.Signal)
 		cancel(command.WithStatus(128+int(received), fmt.Errorf("stopped by signal (%v)", received)))
+		// Signals often come in pairs. If cleaning up is stuck, a later one ends the process.
+		time.Sleep(3 * time.Second)
+		signal.Stop(signals)
 	}()
 	return ctx
 }

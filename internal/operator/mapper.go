@@ -178,7 +178,8 @@ func (m *Mapper) sniff(splits []*Split, options table.Options, wants table.Wants
 // checkOwnRows decides whether a split whose file is out of reach shows enough by itself.
 func (m *Mapper) checkOwnRows(head table.Head, options *table.Options, wants table.Wants) error {
 	if m.Task.Start == 0 {
-		partial := len(head.Lines) == 1 && int64(len(head.Lines[0])) > m.Task.Length && codec.Of(m.Task.InputFile) == codec.None
+		onlySplit := streaming.Property("mapreduce.job.maps") == "1" || codec.Of(m.Task.InputFile) != codec.None
+		partial := len(head.Lines) == 1 && !onlySplit
 		if partial && options.Header == 0 && !slices.ContainsFunc(head.Lines[0], func(c byte) bool { return c-'0' <= 9 }) {
 			return errors.New("this split is too short to tell whether its one line is a header; give --header or --no-header")
 		}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -40,6 +41,7 @@ type joiner struct {
 	padding [][]byte
 	line    []byte // the joined row so far
 	keyed   bool
+	checked join.Tables // those whose first row has been seen
 }
 
 func (j *joiner) run(groups *streaming.Groups) error {
@@ -96,6 +98,9 @@ func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.
 		}
 		switch tag, row := value[0], value[1:]; {
 		case tag-join.Tag < n:
+			if !j.checked.Has(int(tag - join.Tag)) {
+				err = j.checkWidth(int(tag-join.Tag), row, kind)
+			}
 			present |= 1 << (tag - join.Tag)
 			j.spools[tag-join.Tag].add(row)
 		case tag == join.FactoryTag || tag == join.AddressTag:
@@ -110,6 +115,18 @@ func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.
 		}
 	}
 	return present, err
+}
+
+// checkWidth catches flags that differ from the mapper's, which would give ragged or keyless rows.
+func (j *joiner) checkWidth(table int, row []byte, kind join.Type) error {
+	j.checked |= 1 << table
+	switch width := bytes.Count(row, []byte{'\t'}); {
+	case kind.Filters() && table > 0 && width > 0:
+		return fmt.Errorf("give join-map --type %s too", kind)
+	case kind != join.Inner && !kind.Filters() && width != j.widths[table]:
+		return fmt.Errorf("--widths is %v, but that of table %d, besides its key, is %d", j.widths, table+1, width)
+	}
+	return nil
 }
 
 func (j *joiner) begin(dst, key []byte) []byte {

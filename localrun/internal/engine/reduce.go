@@ -32,7 +32,9 @@ func runsOf(partition int, spills []spill) []extsort.Run {
 func (t *task) merge(ctx context.Context, runs []extsort.Run, read func(*groups) error) error {
 	slices.Reverse(runs)
 	extsort.Shuffle(runs)
+	t.merging.Store(true)
 	merger, err := t.store.Merge(ctx, runs, t.sortBuffer)
+	t.merging.Store(false)
 	if err != nil {
 		return err
 	}

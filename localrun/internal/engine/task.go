@@ -44,6 +44,7 @@ type task struct {
 	dir, outputDir string
 	env            []string
 	activity       atomic.Int64
+	merging        atomic.Bool // the runner is at work for it, with no command to hear from
 
 	lock     sync.Mutex // a mapper and its combiner run at once
 	counters Counters
@@ -141,7 +142,7 @@ func (t *task) watch(ctx context.Context, cancel context.CancelCauseFunc) {
 			return
 		case <-ticker.C:
 		}
-		if now := t.activity.Load(); now != last {
+		if now := t.activity.Load(); now != last || t.merging.Load() {
 			last, silent = now, -1
 		}
 	}
