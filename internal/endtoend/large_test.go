@@ -38,6 +38,7 @@ func (f folder) within(budget int64, argv ...string) {
 	if err != nil || peak > budget<<20 || peak == 0 && runtime.GOOS == "linux" {
 		f.t.Fatalf("%q took %d MiB of %d: %v\n%s", argv, peak>>20, budget, err, &log)
 	}
+	f.t.Logf("%q took %d MiB of %d", argv, peak>>20, budget)
 }
 
 func TestLargeInversions(t *testing.T) {

@@ -44,6 +44,7 @@ type tb interface {
 	Helper()
 	Fatalf(format string, args ...any)
 	Errorf(format string, args ...any)
+	Logf(format string, args ...any)
 }
 
 func must(t tb, err error) {

@@ -10,8 +10,9 @@ type Budget struct {
 }
 
 const (
-	// processOverhead is about what one of our programs takes before it holds any data.
-	processOverhead = 8 << 20
+	// About what a child, and the runner with its pipes' buffers, take before they hold any data.
+	childOverhead  = 8 << 20
+	runnerOverhead = 16 << 20
 	// workerMinimum is the least memory for which another task at once is worth having.
 	workerMinimum = 24 << 20
 )
@@ -19,7 +20,7 @@ const (
 // NewBudget divides memory for a job with up to tasks tasks at once.
 func NewBudget(memory, childPercent, tasks int) Budget {
 	workers := max(min(runtime.GOMAXPROCS(0), memory/workerMinimum, tasks), 1)
-	usable := max(memory-(workers+1)*processOverhead, memory/4)
+	usable := max(memory-runnerOverhead-workers*childOverhead, memory/4)
 	children := usable / 100 * childPercent
 	return Budget{Workers: workers, Task: max(children/workers, 1<<10), Runner: usable - children}
 }
