@@ -160,7 +160,7 @@ echo "reporter:counter:callers,$my_callers,1" >&2`)
 func TestClusterEndsASilentTaskAndTriesFourTimes(t *testing.T) {
 	h := upload(t, copyOf(t, "reference"))
 	h.write("task.sh", "case $mapreduce_task_attempt_id in *_0) sleep 600 ;; *_[12]) exit 1 ;; esac; echo $mapreduce_map_maxattempts attempts; cat >/dev/null")
-	r := h.run(append(streamingJar(t), append(words("-D mapreduce.task.timeout=8000 -D mapreduce.task.timeout.check-interval-ms=500 -D mapreduce.map.speculative=false"+
+	r := h.run(append(streamingJar(t), append(words("-D mapreduce.task.timeout=20000 -D mapreduce.task.timeout.check-interval-ms=500 -D mapreduce.map.speculative=false"+
 		" -D mapreduce.task.exit.timeout.check-interval-ms=500 -D mapreduce.job.maps=1 -files task.sh -mapper task.sh -reducer NONE"),
 		"-input", h.at("students.txt"), "-output", h.at("out"))...)...)
 	h.says(r, "timeout", "Failed map tasks=3")

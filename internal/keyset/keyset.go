@@ -49,9 +49,6 @@ func New(budget, valueSize int) *Set {
 	return s
 }
 
-// Len returns the number of keys.
-func (s *Set) Len() int { return s.count }
-
 // Size returns the bytes in use.
 func (s *Set) Size() int { return s.used + len(s.slotRegion) }
 
