@@ -81,6 +81,7 @@ func rows() []row {
 			invertInDuckDB(0.6, "cite.csv"), hadoop(0.1, "-input cite.csv -output out -mapper invert-map -reducer invert-reduce"+cores),
 		}},
 		{"join", joinScript, fields, []rival{joinInDuckDB(0.8, "sales.csv", "items.csv")}},
+		{"join, two columns", joinScript + " --columns id,name", fields, []rival{duckdb(0.8, "select id, name from 'sales.csv' join 'items.csv' using (item)")}},
 		{"join, shuffle", joinScript + " --strategy shuffle", fields, []rival{{name: "GNU sort + join", needs: "join", script: sortAndJoin, target: 0.5}}},
 		{"aggregate", aggregateScript("sales.csv"), means, []rival{aggregateInDuckDB(1, "sales.csv")}},
 		{"project-map", projectScript, fields, []rival{tsvUtils(1, "tsv-select", "-f 2,4 sales.csv")}},

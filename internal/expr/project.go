@@ -53,6 +53,9 @@ func (c *Compiler) Project(outputs []Output) (*Projection, error) {
 	return p, nil
 }
 
+// Columns returns the cells' columns, or nil if any cell is computed.
+func (p *Projection) Columns() []int { return p.plain }
+
 // ProjectList binds and compiles a list. A nil one is all columns.
 func (c *Compiler) ProjectList(list List) (*Projection, error) {
 	outputs, err := list.BindOrAll(c.Schema)

@@ -15,7 +15,8 @@ import (
 
 // An Output finishes joined rows: as they are, or through --columns.
 type Output struct {
-	Type Type
+	Type  Type
+	noKey bool
 
 	op       *operator.Operator
 	list     expr.List
@@ -37,12 +38,19 @@ func (o *Output) Flags() []cli.Flag {
 			o.list, err = expr.ParseList(text)
 			return err
 		}),
+		command.Bool(&o.noKey, "no-key", "leave the key out of the joined row"),
 		command.Func("labels", "`NAMES` for the joined row's columns, between commas", func(text string) error {
 			o.labels = append(o.labels, table.SplitNames(text)...)
 			return nil
 		}),
 	}
 }
+
+// Keyed reports whether a joined row starts with its key.
+func (o *Output) Keyed() bool { return !o.noKey && !o.Type.Filters() }
+
+// AsJoined reports whether joined rows are printed as they are, so that End is only EndLine.
+func (o *Output) AsJoined() bool { return o.list == nil }
 
 // End finishes the joined row that was appended to the output's Buf from start.
 // If it has no key, it starts with a tab.

@@ -173,6 +173,8 @@ func (r *joinedRow) outputFlags() []string {
 	}
 	if r.asIs || slices.Equal(r.items, unchanged) {
 		return nil
+	} else if slices.Equal(r.items, unchanged[r.keyWidth():]) {
+		return []string{"--no-key"}
 	}
 	flags := []string{"--columns=" + strings.Join(r.items, ",")}
 	if slices.ContainsFunc(r.items, func(item string) bool { return !slices.Contains(unchanged, item) }) {

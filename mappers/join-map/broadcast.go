@@ -16,7 +16,6 @@ import (
 	"relstream/internal/offheap"
 	"relstream/internal/operator"
 	"relstream/internal/table"
-	"relstream/internal/wire"
 )
 
 // A chain is the rows of one key. Each is a blob: the next one's Ref, then its kept columns.
@@ -164,103 +163,6 @@ func (c *copyOf) add(hash uint64, key, row []byte) error {
 	}
 	rows.last, rows.rows = ref, rows.rows+1
 	return nil
-}
-
-func (b *broadcaster) stream(in *operator.Input) error {
-	s, err := b.newSide(in.Roles[0])
-	if err != nil {
-		return err
-	}
-	b.side, b.row = s, &in.Rows
-	for in.Next() {
-		if err := b.gather(in, s, true); err != nil {
-			return err
-		}
-		for k, i := range b.batch.Rows {
-			tables := b.kind.Joins(b.probe(k, i < 0), len(b.copies))
-			if i = max(i, ^i); tables == 0 {
-				continue
-			}
-			in.Seek(i)
-			if err = b.combine(0, tables); s.Fault != nil {
-				err = in.Reject(i, s.TakeFault())
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	b.Counters[join.NullKeyCounter(s.Index)] += s.nullKeys
-	return nil
-}
-
-// probe looks the batch's k-th key up in every copy, and returns the tables that have it.
-func (b *broadcaster) probe(k int, isNull bool) join.Tables {
-	b.key = b.batch.Key(k)
-	present := join.Tables(1) << b.streamed
-	if isNull {
-		return present
-	}
-	for t, c := range b.copies {
-		if c == nil {
-			continue
-		}
-		c.set.Prefetch(b.batch.Hashes, k)
-		if value := c.set.Find(b.batch.Hashes[k], b.key); value != nil {
-			c.found, present = offheap.At[chain](value), present|1<<t
-		}
-	}
-	if present != join.All(len(b.copies)) {
-		b.unmatched++
-		return present
-	}
-	b.matched++
-	for _, c := range b.copies {
-		if c != nil && c.found.matched == 0 {
-			c.found.matched = 1
-		}
-	}
-	return present
-}
-
-// combine writes a row for each combination of the rows of table t and those after it.
-func (b *broadcaster) combine(t int, tables join.Tables) error {
-	for ; t < len(b.copies); t++ {
-		c := b.copies[t]
-		if c == nil {
-			continue
-		}
-		if !tables.Has(t) {
-			b.parts[t] = c.padding
-			continue
-		}
-		row := c.set.Bytes(c.found.first)
-		for range c.found.rows - 1 {
-			b.parts[t] = row[linkSize:]
-			if err := cmp.Or(b.combine(t+1, tables), b.Out.Err()); err != nil {
-				return err
-			}
-			row = c.set.Bytes(keyset.Ref(binary.LittleEndian.Uint32(row)))
-		}
-		b.parts[t] = row[linkSize:]
-	}
-	line, keyed := b.Out.Buf, !b.kind.Filters()
-	start := len(line)
-	if keyed {
-		line = wire.AppendColumns(line, b.key)
-	}
-	for t, part := range b.parts {
-		if t == b.streamed {
-			line = b.side.appendKept(line, b.row)
-		} else {
-			line = append(line, part...)
-		}
-	}
-	if b.side.Fault != nil {
-		return nil
-	}
-	b.Out.Buf = line
-	return b.output.End(start, keyed)
 }
 
 // reportMatches counts the unmatched rows of the copies. Of several mappers none

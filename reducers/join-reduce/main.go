@@ -91,7 +91,7 @@ func (j *joiner) run(groups *streaming.Groups) error {
 // key join nothing, so they go straight out.
 func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.Tables, err error) {
 	n := byte(len(j.spools))
-	j.keyed = !kind.Filters()
+	j.keyed = j.output.Keyed()
 	for value, ok := groups.Value(); ok && err == nil; value, ok = groups.Value() {
 		if len(value) == 0 || len(value) > 1 && value[1] != '\t' {
 			return 0, wire.Foreign("join-map", groups.Key(), value)
