@@ -128,7 +128,7 @@ func (h *install) List(ctx context.Context, name string, glob bool) ([]verb.File
 		return nil, fmt.Errorf("%s: to Hadoop ** is only *; name the folder, which is read with all that is beneath it", name)
 	} else if glob {
 		pattern = streamargs.NotAnOption(name)
-		fixed = fixed[:max(slices.IndexFunc(fixed, func(part string) bool { return strings.ContainsAny(part, "*?[{") }), 0)]
+		fixed = fixed[:max(slices.IndexFunc(fixed, streamargs.IsGlob), 0)]
 	}
 	out, err := h.fs(ctx, "-ls", "-R", pattern)
 	var files []verb.File

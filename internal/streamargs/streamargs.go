@@ -190,6 +190,15 @@ func EscapeGlob(path string) string {
 	return out.String()
 }
 
+// Wildcards are the characters that make a path a glob.
+const Wildcards = "*?[{"
+
+// IsGlob reports whether a path has a wildcard.
+func IsGlob(path string) bool { return strings.ContainsAny(path, Wildcards) }
+
+// Hidden reports whether Hadoop passes over a file of this name.
+func Hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+
 // NotAnOption writes a path so that Hadoop takes it for no option and strips no quotes from it.
 func NotAnOption(path string) string {
 	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, `"`) {

@@ -79,7 +79,7 @@ func (s *Session) findTable(ctx context.Context, arg string) (*Table, error) {
 		t = &Table{Name: name, path: rest}
 		err = s.list(ctx, t)
 	}
-	if errors.Is(err, fs.ErrNotExist) && isGlob(t.path) {
+	if errors.Is(err, fs.ErrNotExist) && streamargs.IsGlob(t.path) {
 		return nil, fmt.Errorf("%s: no such file or folder, and as a glob it matches no files", arg)
 	} else if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: no such file or folder", arg)
@@ -88,11 +88,9 @@ func (s *Session) findTable(ctx context.Context, arg string) (*Table, error) {
 	return t, err
 }
 
-func isGlob(path string) bool { return strings.ContainsAny(path, "*?[{") }
-
 // hidden reports whether Hadoop passes over a path, because a part of it starts with _ or a dot.
 func hidden(below string) bool {
-	return slices.ContainsFunc(strings.Split(below, "/"), func(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") })
+	return slices.ContainsFunc(strings.Split(below, "/"), streamargs.Hidden)
 }
 
 func (s *Session) list(ctx context.Context, t *Table) error {
@@ -102,7 +100,7 @@ func (s *Session) list(ctx context.Context, t *Table) error {
 	}
 	found, err := s.listPath(ctx, t.path, false)
 	t.folder = err == nil && (len(found) != 1 || found[0].Below != "")
-	if errors.Is(err, fs.ErrNotExist) && isGlob(t.path) {
+	if errors.Is(err, fs.ErrNotExist) && streamargs.IsGlob(t.path) {
 		found, err = s.listPath(ctx, t.path, true)
 		t.Name = cmp.Or(t.Name, globName(t.path))
 	}
@@ -125,7 +123,7 @@ func (s *Session) list(ctx context.Context, t *Table) error {
 
 // globName names a glob's table by the fixed text before its first wildcard.
 func globName(glob string) string {
-	fixed := strings.TrimRight(strings.TrimSuffix(glob[:strings.IndexAny(glob, "*?[{")], "part-"), "/-_.")
+	fixed := strings.TrimRight(strings.TrimSuffix(glob[:strings.IndexAny(glob, streamargs.Wildcards)], "part-"), "/-_.")
 	if fixed == "" {
 		return "table"
 	}

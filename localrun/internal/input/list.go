@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"relstream/internal/streamargs"
 )
@@ -41,9 +40,6 @@ type file struct {
 	size int64
 }
 
-// Hidden reports whether Hadoop passes over a file of this name.
-func Hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
-
 func (s *Spec) list() ([]file, error) {
 	var files []file
 	for _, pattern := range s.Patterns {
@@ -51,14 +47,14 @@ func (s *Spec) list() ([]file, error) {
 		if err != nil {
 			return nil, fmt.Errorf("-input %s: %w", pattern, err)
 		}
-		visible := slices.DeleteFunc(slices.Clone(matches), func(path string) bool { return Hidden(filepath.Base(path)) })
+		visible := slices.DeleteFunc(slices.Clone(matches), func(path string) bool { return streamargs.Hidden(filepath.Base(path)) })
 		switch {
 		case len(visible) > 0:
 		case len(matches) > 0:
 			return nil, fmt.Errorf("input path %s does not exist for Hadoop, which ignores names that start with _ or a dot", pattern)
 		case streamargs.IsGeneric(pattern):
 			return nil, fmt.Errorf("input path %s does not exist: all that follows -input is read as a path, and %s", pattern, streamargs.MisplacedAdvice)
-		case strings.ContainsAny(pattern, "*?[{"):
+		case streamargs.IsGlob(pattern):
 			return nil, fmt.Errorf("input pattern %s matches no files", pattern)
 		default:
 			return nil, fmt.Errorf("input path %s does not exist", pattern)
@@ -89,7 +85,7 @@ func (s *Spec) add(files []file, path string, depth int) ([]file, error) {
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		if !Hidden(entry.Name()) && err == nil {
+		if !streamargs.Hidden(entry.Name()) && err == nil {
 			files, err = s.add(files, filepath.Join(path, entry.Name()), depth+1)
 		}
 	}
