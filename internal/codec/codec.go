@@ -71,13 +71,35 @@ func (c Codec) decoder(src *bufio.Reader) (io.ReadCloser, error) {
 	case Gzip:
 		return gzip.NewReader(src)
 	case Deflate:
-		return zlib.NewReader(src)
+		stream, err := zlib.NewReader(src)
+		return &zlibStreams{stream, src}, err
 	case Bzip2:
 		return io.NopCloser(bzip2.NewReader(src)), nil
 	case Zstd:
 		return ZstdDecoder(src)
 	default:
 		return nil, errors.ErrUnsupported
+	}
+}
+
+// zlibStreams reads one stream after another, as Hadoop does where cat has joined files.
+type zlibStreams struct {
+	io.ReadCloser
+	src *bufio.Reader
+}
+
+func (z *zlibStreams) Read(p []byte) (int, error) {
+	for {
+		n, err := z.ReadCloser.Read(p)
+		if !errors.Is(err, io.EOF) {
+			return n, err
+		}
+		if _, err := z.src.Peek(1); err != nil {
+			return n, err
+		}
+		if err := z.ReadCloser.(zlib.Resetter).Reset(z.src, nil); err != nil || n > 0 {
+			return n, err
+		}
 	}
 }
 
