@@ -122,6 +122,14 @@ func (r *runner) run(ctx context.Context) (Result, error) {
 	if err := r.phase(ctx, reduceTask, r.Reducers); err != nil {
 		return Result{}, err
 	}
+	for _, split := range r.splits {
+		if split.Start > 0 {
+			continue
+		}
+		if err := split.CheckFile(); err != nil {
+			return Result{}, err
+		}
+	}
 	r.completeCounters()
 	result := Result{Counters: r.counters, Parts: slices.DeleteFunc(r.parts, func(part string) bool { return part == "" }), Splits: len(r.splits)}
 	if result.Records = r.counters[Framework][reduceOutput]; r.Reducers == 0 {

@@ -122,6 +122,7 @@ func (t *task) run(ctx context.Context) (err error) {
 	}
 	if t.kind == mapTask {
 		err = t.runMap(ctx)
+		err = cmp.Or(t.splits[t.index].CheckFile(), err) // a changed file explains any failure
 	} else {
 		err = t.runReduce(ctx)
 	}

@@ -3,12 +3,17 @@
 package input
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"syscall"
 
+	"relstream/internal/snapshot"
 	"relstream/internal/streamargs"
 )
 
@@ -36,14 +41,15 @@ type Spec struct {
 }
 
 type file struct {
-	path string
-	size int64
+	path   string
+	size   int64
+	before *snapshot.Snapshot
 }
 
 func (s *Spec) list() ([]file, error) {
 	var files []file
 	for _, pattern := range s.Patterns {
-		matches, err := glob(pattern)
+		matches, err := match(pattern)
 		if err != nil {
 			return nil, fmt.Errorf("-input %s: %w", pattern, err)
 		}
@@ -75,7 +81,7 @@ func (s *Spec) add(files []file, path string, depth int) ([]file, error) {
 	case err != nil:
 		return nil, err
 	case info.Mode().IsRegular():
-		return append(files, file{path, info.Size()}), nil
+		return append(files, file{path, info.Size(), snapshot.Take(path)}), nil
 	case !info.IsDir():
 		return nil, fmt.Errorf("input %s is not a regular file; save it to one first", path)
 	case depth > 0 && !s.Recursive && s.IgnoreFolders:
@@ -92,8 +98,8 @@ func (s *Spec) add(files []file, path string, depth int) ([]file, error) {
 	return files, err
 }
 
-// glob returns the absolute paths that match a pattern, sorted.
-func glob(pattern string) ([]string, error) {
+// match returns the absolute paths that match a pattern, sorted.
+func match(pattern string) ([]string, error) {
 	if !filepath.IsAbs(pattern) {
 		here, err := os.Getwd()
 		if err != nil {
@@ -103,7 +109,7 @@ func glob(pattern string) ([]string, error) {
 	}
 	var matches []string
 	for _, alternative := range expandBraces(pattern) {
-		found, err := filepath.Glob(filepath.Clean(negation.ReplaceAllString(alternative, "$1[^")))
+		found, err := matchBelow("/", strings.Split(filepath.Clean(negation.ReplaceAllString(alternative, "$1[^")), "/")[1:])
 		if err != nil {
 			return nil, err
 		}
@@ -113,8 +119,42 @@ func glob(pattern string) ([]string, error) {
 	return slices.Compact(matches), nil
 }
 
-// negation finds [!, which filepath.Glob spells [^.
+// matchBelow is filepath.Glob for the parts of a pattern that follow a path, except that what cannot be read is an error.
+func matchBelow(path string, parts []string) ([]string, error) {
+	var err error
+	var entries []os.DirEntry
+	switch {
+	case len(parts) == 0:
+		if _, err = os.Lstat(path); err == nil {
+			return []string{path}, nil
+		}
+	case !strings.ContainsAny(parts[0], "*?["):
+		return matchBelow(filepath.Join(path, escape.ReplaceAllString(parts[0], "$1")), parts[1:])
+	default:
+		entries, err = os.ReadDir(path)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return nil, err
+	}
+	var matches []string
+	for _, entry := range entries {
+		fits, err := filepath.Match(parts[0], entry.Name())
+		if fits {
+			var below []string
+			below, err = matchBelow(filepath.Join(path, entry.Name()), parts[1:])
+			matches = append(matches, below...)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return matches, nil
+}
+
+// negation finds [!, which filepath.Match spells [^.
 var negation = regexp.MustCompile(`(^|[^\\])\[!`)
+
+var escape = regexp.MustCompile(`(?s)\\(.)`)
 
 // expandBraces writes out each {a,b} of a pattern.
 func expandBraces(pattern string) []string {

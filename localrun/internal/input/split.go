@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"relstream/internal/codec"
+	"relstream/internal/snapshot"
 )
 
 // MaxSplits is the most map tasks that a job may have.
@@ -21,7 +22,12 @@ type Split struct {
 	Path          string
 	Start, Length int64
 	Order         int // its place in the input, whereas tasks are numbered by size
+
+	before *snapshot.Snapshot
 }
+
+// CheckFile returns an error if the split's file has been truncated or replaced since it was listed.
+func (s Split) CheckFile() error { return s.before.Check() }
 
 func (s Split) String() string {
 	return fmt.Sprintf("%s, bytes %d to %d", s.Path, s.Start, s.Start+s.Length)
@@ -40,6 +46,7 @@ func (s *Spec) Splits() ([]Split, error) {
 	size := max(s.MinSize, min(total/max(s.Maps, 1), s.BlockSize), 1)
 	var splits []Split
 	for _, f := range files {
+		first := len(splits)
 		switch c := codec.Of(f.path); {
 		case !c.Readable():
 			err = fmt.Errorf("%s: input with the %s codec is not emulated", f.path, c)
@@ -57,6 +64,9 @@ func (s *Spec) Splits() ([]Split, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		for i := first; i < len(splits); i++ {
+			splits[i].before = f.before
 		}
 	}
 	for i := range splits {
