@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"relstream/internal/offheap"
 	"relstream/internal/simd"
 )
 
@@ -61,7 +62,12 @@ func (g *Groups) Next() bool {
 		}
 		g.next, g.value = Cut(line)
 	}
-	g.key = Append(g.key[:0], g.next)
+	if g.lines.region == nil {
+		g.key = Append(g.key[:0], g.next)
+	} else { // the key starts a very long line, which need not keep it
+		g.key = make([]byte, len(g.next))
+		offheap.Move(g.key, g.lines.region)
+	}
 	g.open, g.held = true, true
 	return true
 }

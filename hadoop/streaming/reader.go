@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 
+	"relstream/internal/offheap"
 	"relstream/internal/simd"
 )
 
@@ -27,7 +28,8 @@ const Slack = 64
 type Reader struct {
 	src        io.Reader
 	buf        []byte
-	start, end int // buf[start:end] is read but not yet returned
+	region     []byte // what buf lies in while a line is very long
+	start, end int    // buf[start:end] is read but not yet returned
 	limit      int
 	err        error
 
@@ -44,27 +46,61 @@ func NewReader(src io.Reader, limit int) *Reader {
 // Block returns one or more whole lines, each ending in LF, or io.EOF. The
 // bytes are valid until the next call.
 func (r *Reader) Block() ([]byte, error) {
-	r.end = copy(r.buf, r.buf[r.start:r.end])
-	r.start = 0
+	if rest := r.buf[r.start:r.end]; r.region != nil {
+		r.moveTo(rest, max(len(rest), blockSize))
+	} else {
+		r.end = copy(r.buf, rest)
+	}
+	r.start = bytes.LastIndexByte(r.buf[:r.end], '\n') + 1
+	if r.start > 0 {
+		return r.buf[:r.start], nil
+	}
 	for r.err == nil {
 		if r.end == len(r.buf) {
 			if r.end > r.limit {
 				r.err = ErrLineTooLong
 				break
 			}
-			size := min(2*r.end, r.limit+1)
-			r.buf = append(make([]byte, 0, size+Slack), r.buf...)[:size]
+			r.moveTo(r.buf, min(16*r.end, r.limit+1))
 		}
 		var n int
 		n, r.err = r.src.Read(r.buf[r.end:min(len(r.buf), r.end+blockSize)])
 		fresh := r.buf[r.end : r.end+n]
 		r.end += n
-		if bytes.IndexByte(fresh, '\n') >= 0 {
-			r.start = r.end - n + bytes.LastIndexByte(fresh, '\n') + 1
+		if end := bytes.IndexByte(fresh, '\n'); end >= 0 {
+			if r.region == nil { // a very long line comes alone, so that the next call can free it
+				end = bytes.LastIndexByte(fresh, '\n')
+			}
+			r.start = r.end - n + end + 1
 			return r.buf[:r.start], nil
 		}
 	}
 	return nil, r.err
+}
+
+// moveTo starts a new buffer with text. A large one takes memory only as it
+// fills, and gives it back at once, so a long line costs its length and no more.
+func (r *Reader) moveTo(text []byte, size int) {
+	const largestOnHeap = 2 << 20
+	old := r.region
+	if size > largestOnHeap {
+		r.region = offheap.Alloc(size + Slack)
+		r.buf = r.region[:size]
+	} else {
+		r.region, r.buf = nil, make([]byte, size, size+Slack)
+	}
+	if r.end = len(text); old != nil && r.start == 0 { // text starts the old region
+		offheap.Move(r.buf[:r.end], old)
+	} else {
+		copy(r.buf, text)
+	}
+	offheap.Free(old)
+}
+
+// Close frees the memory of a long line. It is needed only if the input is not read to its end.
+func (r *Reader) Close() {
+	offheap.Free(r.region)
+	*r = Reader{err: io.EOF}
 }
 
 // Line returns the next line without its ending, or io.EOF. The bytes, and the

@@ -47,6 +47,22 @@ func TestLineLimit(t *testing.T) {
 	}
 }
 
+func TestVeryLongKeysAndValues(t *testing.T) {
+	long, longer := strings.Repeat("abc", 1<<20), strings.Repeat("defg", 9<<20)
+	want := []string{"a\t1", long + "\t2", long + "\t" + long, "b\t3", "b\t4", longer + "\t5", "c\t" + long}
+	groups := NewGroups(NewReader(strings.NewReader(strings.Join(want, "\n")), 1<<30))
+	var got []string
+	count := 0
+	for ; groups.Next(); count++ {
+		for value, ok := groups.Value(); ok; value, ok = groups.Value() {
+			got = append(got, string(groups.Key())+"\t"+string(value))
+		}
+	}
+	if !slices.Equal(got, want) || count != 5 || groups.Err() != nil {
+		t.Errorf("%d groups of %.20q: %v", count, got, groups.Err())
+	}
+}
+
 func ExampleGroups() {
 	groups := NewGroups(NewReader(strings.NewReader("a\t1\na\t2\tx\nb\nc\tunread\nc\t4\nd\t5"), 1<<20))
 	for groups.Next() {

@@ -31,6 +31,15 @@ func (w *Writer) Drain() {
 	}
 }
 
+// Add appends text to Buf, or writes it straight out if it is long.
+func (w *Writer) Add(text []byte) {
+	if len(text) < blockSize {
+		w.Buf = Append(w.Buf, text)
+	} else if w.write(); w.err == nil {
+		_, w.err = w.dst.Write(text)
+	}
+}
+
 // Flush writes Buf out and returns Err.
 func (w *Writer) Flush() error {
 	w.write()

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"hash/maphash"
 	"math/bits"
 	"slices"
 
+	"relstream/internal/offheap"
 	"relstream/internal/simd"
 )
 
@@ -20,7 +22,8 @@ type Merger struct {
 	skip    int // how many bytes all keys share
 	started bool
 	last    head   // the key that Fill saw last
-	lastKey []byte // and all of it, if it goes on
+	lastKey []byte // and all of it, if it goes on, or the hash of a large one
+	unsent  []byte // what Fill has yet to append of a large record
 	err     error
 }
 
@@ -107,9 +110,12 @@ func (m *Merger) Next() *Cursor {
 	return &m.cursors[m.winner]
 }
 
-// Fill appends the next records to buf, end to end, until it has size bytes. It
-// returns how many it appended, and how many of those had a new key. Do not mix it with Next.
+// Fill appends the next records to buf, end to end, until it has size bytes; a large one comes in pieces. It
+// returns how many it began, and how many of those had a new key. Do not mix it with Next.
 func (m *Merger) Fill(buf []byte, size int) (_ []byte, records, keys int64) {
+	if len(m.unsent) > 0 {
+		return m.fillLarge(buf, size), 0, 0
+	}
 	for len(buf) < size {
 		c := m.Next()
 		if c == nil {
@@ -118,16 +124,42 @@ func (m *Merger) Fill(buf []byte, size int) (_ []byte, records, keys int64) {
 		h := m.heads[m.winner]
 		isNew := (h.high^m.last.high)|(h.low^m.last.low) != 0
 		if h.low&goesOn != 0 {
-			if key := c.Record[m.skip:c.KeyLen]; isNew || !bytes.Equal(key, m.lastKey) {
+			key := c.Record[m.skip:c.KeyLen]
+			if len(key) >= LargeRecord {
+				key = binary.AppendUvarint(nil, maphash.Bytes(seed, key))
+			}
+			if isNew || !bytes.Equal(key, m.lastKey) {
 				isNew, m.lastKey = true, append(m.lastKey[:0], key...)
 			}
 		}
 		if m.last = h; isNew {
 			keys++
 		}
-		buf, records = appendShort(buf, c.Record), records+1
+		if records++; c.region != nil {
+			m.unsent = c.Record
+			return m.fillLarge(buf, size), records, keys
+		}
+		buf = appendShort(buf, c.Record)
 	}
 	return buf, records, keys
+}
+
+var seed = maphash.MakeSeed()
+
+// fillLarge appends the next piece of a large record, and gives back the memory of what has gone.
+func (m *Merger) fillLarge(buf []byte, size int) []byte {
+	n := min(len(m.unsent), size-len(buf))
+	buf, m.unsent = append(buf, m.unsent[:n]...), m.unsent[n:]
+	c := &m.cursors[m.winner]
+	offheap.Discard(c.region, len(c.Record)-len(m.unsent))
+	return buf
+}
+
+// Close frees the memory of large records. It is needed only if the merge is not read to its end. m may be nil.
+func (m *Merger) Close() {
+	for i := 0; m != nil && i < len(m.cursors); i++ {
+		m.cursors[i].Close()
+	}
 }
 
 // Err returns the error, if any, that ended the merge early.

@@ -21,10 +21,13 @@ func appendRecord(dst, record []byte, keyLen int) []byte {
 	if len(record) < 0x80 {
 		dst = append(dst, byte(len(record)), byte(keyLen))
 	} else {
-		dst = binary.AppendUvarint(dst, uint64(len(record)))
-		dst = binary.AppendUvarint(dst, uint64(keyLen))
+		dst = appendLongHeader(dst, len(record), keyLen)
 	}
 	return appendShort(dst, record)
+}
+
+func appendLongHeader(dst []byte, size, keyLen int) []byte {
+	return binary.AppendUvarint(binary.AppendUvarint(dst, uint64(size)), uint64(keyLen))
 }
 
 // appendShort is append, with one move of fixed size for a record that has its slack.

@@ -28,9 +28,20 @@ func NewSorter(budget int) *Sorter {
 
 // Add copies a record in. Err reports any failure.
 func (s *Sorter) Add(record []byte, keyLen int) {
-	if !s.buffer.Add(0, record, keyLen) {
+	if len(record) >= LargeRecord {
+		s.addAlone(record, keyLen)
+	} else if !s.buffer.Add(0, record, keyLen) {
 		s.spill()
 		s.buffer.Add(0, record, keyLen)
+	}
+}
+
+func (s *Sorter) addAlone(record []byte, keyLen int) {
+	if s.spill(); s.err == nil {
+		s.writer.Add(record, keyLen)
+		var run Run
+		run, s.err = s.writer.Finish()
+		s.runs = append(s.runs, run)
 	}
 }
 
@@ -78,6 +89,7 @@ func (s *Sorter) Err() error { return s.err }
 
 // Reset empties the Sorter.
 func (s *Sorter) Reset() {
+	s.merger.Close()
 	s.buffer.Reset()
 	s.store.Reset()
 	s.runs, s.merger, s.next = s.runs[:0], nil, 0
@@ -85,6 +97,7 @@ func (s *Sorter) Reset() {
 
 // Close frees the Sorter's memory and file.
 func (s *Sorter) Close() {
+	s.merger.Close()
 	s.buffer.Close()
 	s.store.Close()
 }

@@ -11,6 +11,10 @@ import (
 // chunkSize is the unit in which runs are stored and read back.
 const chunkSize = 64 << 10
 
+// LargeRecord is the size from which a record is not copied about: it goes
+// straight to disk, and takes memory only while it is the one being read.
+const LargeRecord = 4 << 20
+
 // A Run is a sequence of records in a Store. It is sorted if it was written so.
 type Run struct {
 	chunks  []chunk
@@ -67,14 +71,17 @@ func (s *Store) Close() {
 	}
 }
 
-func (s *Store) put(data []byte, records int) (chunk, error) {
-	c, err := s.reserve(len(data), records)
+// put stores a chunk that is given in two parts.
+func (s *Store) put(start, rest []byte, records int) (chunk, error) {
+	c, err := s.reserve(len(start)+len(rest), records)
 	switch {
 	case err != nil:
 	case c.onDisk:
-		_, err = s.file.WriteAt(data, c.offset)
+		if _, err = s.file.WriteAt(start, c.offset); err == nil {
+			_, err = s.file.WriteAt(rest, c.offset+int64(len(start)))
+		}
 	default:
-		copy(s.memory[c.offset:], data)
+		copy(s.memory[c.offset+int64(copy(s.memory[c.offset:], start)):], rest)
 	}
 	if err != nil {
 		return c, fmt.Errorf("spilling to disk (set TMPDIR to spill elsewhere): %w", err)
@@ -85,7 +92,7 @@ func (s *Store) put(data []byte, records int) (chunk, error) {
 func (s *Store) reserve(size, records int) (chunk, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.memoryUsed+size+slack <= len(s.memory) {
+	if s.memoryUsed+size+slack <= len(s.memory) && size < LargeRecord {
 		s.memoryUsed += size
 		return chunk{offset: int64(s.memoryUsed - size), size: uint32(size)}, nil
 	}
@@ -139,12 +146,17 @@ func (s *Store) NewWriter() *RunWriter {
 func (w *RunWriter) Add(record []byte, keyLen int) {
 	w.noteKey(record[:keyLen])
 	w.makeRoom(maxHeader + len(record))
-	w.buf = appendRecord(w.buf, record, keyLen)
+	if len(record) < LargeRecord {
+		w.buf = appendRecord(w.buf, record, keyLen)
+		return
+	}
+	w.buf = appendLongHeader(w.buf, len(record), keyLen)
+	w.flush(record)
 }
 
 func (w *RunWriter) makeRoom(size int) {
 	if len(w.buf)+size > chunkSize {
-		w.flush()
+		w.flush(nil)
 	}
 	w.records++
 }
@@ -157,13 +169,14 @@ func (w *RunWriter) noteKey(key []byte) {
 	w.run.shared = w.run.shared[:sharedLen(w.run.shared, key)]
 }
 
-func (w *RunWriter) flush() {
+// flush stores buf, followed by rest, as one chunk.
+func (w *RunWriter) flush(rest []byte) {
 	if len(w.buf) > 0 && w.err == nil {
 		var c chunk
-		c, w.err = w.store.put(w.buf, w.records)
+		c, w.err = w.store.put(w.buf, rest, w.records)
 		w.run.chunks = append(w.run.chunks, c)
 		if c.onDisk {
-			w.run.largest = max(w.run.largest, len(w.buf), chunkSize)
+			w.run.largest = max(w.run.largest, int(c.size), chunkSize)
 		}
 	}
 	w.buf, w.records = w.buf[:0], 0
@@ -171,7 +184,7 @@ func (w *RunWriter) flush() {
 
 // Finish ends the run and returns it. The next Add starts another.
 func (w *RunWriter) Finish() (Run, error) {
-	w.flush()
+	w.flush(nil)
 	run := w.run
 	w.run, w.keyed = Run{}, false
 	return run, w.err
@@ -186,11 +199,13 @@ type Cursor struct {
 	chunks []chunk
 	data   []byte
 	buf    []byte
+	region []byte // in place of buf, for a large chunk
 	err    error
 }
 
 // Open points the Cursor before the first record of run.
 func (c *Cursor) Open(store *Store, run Run) {
+	c.Close()
 	*c = Cursor{store: store, chunks: run.chunks, buf: c.buf}
 }
 
@@ -205,12 +220,25 @@ func (c *Cursor) Next() bool {
 }
 
 func (c *Cursor) load() bool {
-	if len(c.chunks) == 0 || c.err != nil {
+	if c.Close(); len(c.chunks) == 0 || c.err != nil {
 		return false
 	}
-	c.data, c.err = c.store.load(c.chunks[0], &c.buf)
+	buf := &c.buf
+	if size := int(c.chunks[0].size); size >= LargeRecord {
+		c.region = offheap.Alloc(size + slack)
+		buf = &c.region
+	}
+	c.data, c.err = c.store.load(c.chunks[0], buf)
 	c.chunks = c.chunks[1:]
 	return c.err == nil
+}
+
+// Close frees the memory of a large record. It is needed only if the run is not read to its end.
+func (c *Cursor) Close() {
+	if c.region != nil {
+		offheap.Free(c.region)
+		c.region, c.Record, c.data = nil, nil, nil
+	}
 }
 
 // Err returns the error, if any, that ended the run early.

@@ -27,6 +27,20 @@ func Free(region []byte) {
 	}
 }
 
+// Discard gives back the memory of a region's first n bytes, which must not be read again.
+func Discard(region []byte, n int) {
+	_ = unix.Madvise(region[:n-n%unix.Getpagesize()], unix.MADV_DONTNEED) // it is only advice
+}
+
+// Move fills dst from the start of a region, and discards that as it goes.
+func Move(dst, region []byte) {
+	const step = 1 << 20
+	for done := 0; done < len(dst); {
+		done += copy(dst[done:min(done+step, len(dst))], region[done:])
+		Discard(region, done)
+	}
+}
+
 // View returns b as a slice of T, which must hold no pointers. b must be aligned for T.
 func View[T any](b []byte) []T {
 	var element T

@@ -21,7 +21,8 @@ type collector struct {
 
 	buffer *extsort.Buffer
 	spill  func() error
-	run    *extsort.RunWriter // in place of those two
+	alone  func(partition int, record []byte, sortLen int) error // if set, stores a large record as a spill of its own
+	run    *extsort.RunWriter                                    // in place of those three
 
 	count        int64
 	line, record []byte
@@ -50,6 +51,9 @@ func (c *collector) add(line []byte, keyLen int) error {
 		return nil
 	}
 	partition := c.partition(line[:keyLen])
+	if len(record) >= extsort.LargeRecord && c.alone != nil {
+		return c.alone(partition, record, sortLen)
+	}
 	for c.buffer.Len() >= c.SpillRecords || !c.buffer.Add(partition, record, sortLen) {
 		if err := c.spill(); err != nil {
 			return err
@@ -60,6 +64,7 @@ func (c *collector) add(line []byte, keyLen int) error {
 
 func (c *collector) readLines(stdout io.Reader, format jobconf.Stream) error {
 	lines, separator := streaming.NewReader(stdout, input.MaxRecord), []byte(format.Separator)
+	defer lines.Close()
 	asItIs := !format.KeyOnly && bytes.Equal(separator, c.separator) && c.mismatch == nil
 	plain := asItIs && format.Separator == "\t" && format.KeyFields == 1
 	for {

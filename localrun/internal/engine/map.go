@@ -34,6 +34,14 @@ func (t *task) runMap(ctx context.Context) error {
 	t.buffer.Reset()
 	writer := t.store.NewWriter()
 	out := &collector{layout: &t.layout, mismatch: t.Mismatch, buffer: t.buffer, spill: func() error { return t.spill(ctx, writer) }}
+	if !t.Combiner.Present() {
+		out.alone = func(partition int, record []byte, sortLen int) error {
+			writer.Add(record, sortLen)
+			run, err := writer.Finish()
+			t.spills = append(t.spills, spill{partition: run})
+			return err
+		}
+	}
 	if err := t.mapInto(ctx, reader, out); err != nil {
 		return err
 	}

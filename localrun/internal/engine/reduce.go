@@ -38,6 +38,7 @@ func (t *task) merge(ctx context.Context, runs []extsort.Run, read func(*groups)
 	if err != nil {
 		return err
 	}
+	defer merger.Close()
 	err = read(&groups{task: t, merger: merger, source: func() ([]byte, int) {
 		if c := merger.Next(); c != nil {
 			return c.Record, c.KeyLen
