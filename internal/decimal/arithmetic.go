@@ -65,7 +65,7 @@ func Mul(a, b Number) Number {
 // Neg returns -n.
 func (n Number) Neg() Number {
 	if n.big != nil {
-		return Number{valid: true, big: new(apd.Decimal).Neg(n.big)}
+		return wrapBig(new(apd.Decimal).Neg(n.wide()))
 	}
 	n.coef = -n.coef
 	return n
@@ -73,7 +73,7 @@ func (n Number) Neg() Number {
 
 // Abs returns n without its sign.
 func (n Number) Abs() Number {
-	if n.coef < 0 || n.big != nil && n.big.Negative {
+	if n.coef < 0 || n.big != nil && n.wide().Negative {
 		return n.Neg()
 	}
 	return n
@@ -82,7 +82,7 @@ func (n Number) Abs() Number {
 // Trim drops the zeros that end n's fraction.
 func (n Number) Trim() Number {
 	if n.big != nil {
-		d, _ := new(apd.Decimal).Reduce(n.big)
+		d, _ := new(apd.Decimal).Reduce(n.wide())
 		return fromBig(d)
 	}
 	for n.scale >= 4 && n.coef%10000 == 0 {
@@ -107,7 +107,7 @@ func Div(a, b Number) Number {
 
 // Round rounds n, half away from zero, to at most places decimal places.
 func (n Number) Round(places int) Number {
-	if !n.valid || n.big == nil && int(n.scale) <= places || n.big != nil && int(-n.big.Exponent) <= places {
+	if !n.valid || n.big == nil && int(n.scale) <= places || n.big != nil && int(-n.wide().Exponent) <= places {
 		return n
 	}
 	return quotient(n, FromInt(1), max(places, -MaxDigits-1))
@@ -127,9 +127,9 @@ func wholeDigits(a, b Number) int {
 // scientific splits a positive n into a number from 1 up to 10 and a power of ten.
 func (n Number) scientific() (Number, int) {
 	if n.big != nil {
-		d := new(apd.Decimal).Set(n.big)
+		d := new(apd.Decimal).Set(n.wide())
 		d.Exponent = int32(1 - d.NumDigits())
-		return Number{valid: true, big: d}, int(n.big.Exponent - d.Exponent)
+		return wrapBig(d), int(n.wide().Exponent - d.Exponent)
 	}
 	scale := int32(bits.Len64(uint64(n.coef)) * 1233 >> 12) // log10(2) is about 1233/4096
 	if n.coef < pow10[scale] {

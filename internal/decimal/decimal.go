@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
+	"unsafe"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -21,8 +22,14 @@ type Number struct {
 	coef  int64
 	scale int32
 	valid bool
-	big   *apd.Decimal
+	// big is an *apd.Decimal. Were it typed, the linker would keep every method of
+	// apd and math/big, a quarter of a megabyte in each mapper.
+	big unsafe.Pointer
 }
+
+func wrapBig(d *apd.Decimal) Number { return Number{valid: true, big: unsafe.Pointer(d)} }
+
+func (n Number) wide() *apd.Decimal { return (*apd.Decimal)(n.big) }
 
 const smallDigits = 18
 
@@ -187,7 +194,7 @@ func (n Number) Append(dst []byte) []byte {
 	case !n.valid:
 		return dst
 	case n.big != nil:
-		return n.big.Append(dst, 'f')
+		return n.wide().Append(dst, 'f')
 	case n.scale == 0:
 		return strconv.AppendInt(dst, n.coef, 10)
 	case n.coef < 0:
@@ -211,7 +218,7 @@ func (n Number) Oversized() bool {
 	if n.big == nil {
 		return n.scale > MaxDigits
 	}
-	return -n.big.Exponent > MaxDigits || n.big.NumDigits()+int64(n.big.Exponent) > MaxDigits
+	return -n.wide().Exponent > MaxDigits || n.wide().NumDigits()+int64(n.wide().Exponent) > MaxDigits
 }
 
 // Int returns n if it is a whole number that fits an int32.
@@ -263,7 +270,7 @@ func multiply(x, y int64) (int64, bool) {
 // toBig returns n in apd's form, using space if it must.
 func (n Number) toBig(space *apd.Decimal) *apd.Decimal {
 	if n.big != nil {
-		return n.big
+		return n.wide()
 	}
 	return space.SetFinite(n.coef, -n.scale)
 }
@@ -275,7 +282,7 @@ func fromBig(d *apd.Decimal) Number {
 		d.Exponent = 0
 	}
 	if !d.Coeff.IsInt64() {
-		return Number{valid: true, big: d}
+		return wrapBig(d)
 	}
 	n := Number{coef: d.Coeff.Int64(), scale: -d.Exponent, valid: true}
 	if d.Negative {

@@ -29,7 +29,7 @@ func (o *Overflow) Add(s *Sum, n Number) {
 		s.wide = uint32(len(o.parts))
 		o.size += 128
 		if n.big != nil {
-			o.size += int(n.big.NumDigits())
+			o.size += int(n.wide().NumDigits())
 		}
 	}
 	part := &o.parts[s.wide-1]
@@ -45,7 +45,7 @@ func (o *Overflow) Total(s *Sum) Number {
 	if s.wide == 0 {
 		return n
 	}
-	return Add(n, Number{valid: true, big: &o.parts[s.wide-1]})
+	return Add(n, wrapBig(&o.parts[s.wide-1]))
 }
 
 // Size is about how many bytes o holds.
