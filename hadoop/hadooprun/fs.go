@@ -119,7 +119,7 @@ func lastLines(text string, n int) string {
 }
 
 // Owner and group may be empty or hold blanks, so the size is found by the date that follows it.
-var listed = regexp.MustCompile(`(?m)^([-dl])[-rwxsStT]{9}.*?\s(\d+) \d{4}-\d\d-\d\d \d\d:\d\d (.+)$`)
+var listed = regexp.MustCompile(`(?m)^([-dl])[-rwxsStT]{9}.*?\s(\d+) (\d{4}-\d\d-\d\d \d\d:\d\d) (.+)$`)
 
 // List implements verb.Remote.
 func (h *install) List(ctx context.Context, name string, glob bool) ([]verb.File, error) {
@@ -134,8 +134,11 @@ func (h *install) List(ctx context.Context, name string, glob bool) ([]verb.File
 	var files []verb.File
 	for _, m := range listed.FindAllStringSubmatch(string(out), -1) {
 		size, _ := strconv.ParseInt(m[2], 10, 64) // the pattern admits only digits
-		parts := components(m[3])
-		files = append(files, verb.File{Path: m[3], Below: path.Join(parts[min(len(fixed), len(parts)):]...), Size: size, Folder: m[1] == "d", Remote: true})
+		parts := components(m[4])
+		files = append(files, verb.File{
+			Path: m[4], Below: path.Join(parts[min(len(fixed), len(parts)):]...),
+			Size: size, Modified: m[3], Folder: m[1] == "d", Remote: true,
+		})
 	}
 	return files, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/command"
+	"relstream/internal/format/folder"
 	"relstream/internal/operator"
 	"relstream/internal/streamargs"
 	"relstream/internal/table"
@@ -100,14 +101,14 @@ func (r *runner) Place(ctx context.Context, files []verb.File) (paths []string, 
 		r.session.Say("%s is a local file; the command expects it at the same path on Hadoop's file system", paths[0])
 		return paths, nil
 	}
-	folder, err := r.newTemp(ctx, "input")
+	dir, err := r.newTemp(ctx, "input")
 	if err != nil {
 		return nil, err
 	}
 	links := make([]verb.Shipped, len(files))
 	for i, file := range files {
 		links[i] = verb.Shipped{Path: file.Path, Name: fmt.Sprintf("%05d-%s", i, plainName(file.Path))}
-		paths = append(paths, path.Join(folder, links[i].Name))
+		paths = append(paths, path.Join(dir, links[i].Name))
 	}
 	local, err := r.session.Link(links)
 	if err != nil {
@@ -116,7 +117,7 @@ func (r *runner) Place(ctx context.Context, files []verb.File) (paths []string, 
 	if !r.session.DryRun {
 		r.session.Say("uploading %s", table.Plural(int64(len(files)), "local file"))
 	}
-	return paths, r.step(ctx, "-put", local, folder)
+	return paths, r.step(ctx, "-put", local, dir)
 }
 
 var unplain = regexp.MustCompile(`[^A-Za-z0-9._-]`)
@@ -149,12 +150,12 @@ func (r *runner) args(planned *verb.Job, output string, properties ...string) ([
 	}
 	// Hadoop decodes and encodes the URIs of -files unevenly, so odd paths go by plain links.
 	if slices.ContainsFunc(shipped, func(f verb.Shipped) bool { return unplain.MatchString(strings.ReplaceAll(f.Path, "/", "")) }) {
-		folder, err := r.session.Link(shipped)
+		dir, err := r.session.Link(shipped)
 		if err != nil {
 			return nil, err
 		}
 		for i, file := range shipped {
-			shipped[i].Path = filepath.Join(folder, file.Name)
+			shipped[i].Path = filepath.Join(dir, file.Name)
 		}
 	}
 	if r.queue != "" {
@@ -173,7 +174,7 @@ func (r *runner) args(planned *verb.Job, output string, properties ...string) ([
 
 // Run implements verb.Runner.
 func (r *runner) Run(ctx context.Context, job *verb.Job, check func(verb.Outcome) error) (outcome verb.Outcome, err error) {
-	// _SUCCESS follows the checks and _header. Under the first commit algorithm, a job that fails leaves no parts.
+	// _SUCCESS follows the checks and the description. Under the first commit algorithm, a job that fails leaves no parts.
 	properties := []string{verb.Supervised, "mapreduce.fileoutputcommitter.marksuccessfuljobs=false", "mapreduce.fileoutputcommitter.algorithm.version=1"}
 	output := job.Output
 	if output == "" {
@@ -225,18 +226,28 @@ func (s *submission) fill(o *verb.Outcome) error {
 	return nil
 }
 
-// finish completes the output folder. One that failed its check gets a header but no _SUCCESS, so that no verb reads it.
+// finish completes the output folder. One that failed its check is described but
+// gets no _SUCCESS, so that no verb reads it.
 func (r *runner) finish(ctx context.Context, job *verb.Job, failed error) error {
-	header, success := filepath.Join(r.session.Scratch, table.HeaderFile), filepath.Join(r.session.Scratch, "_SUCCESS")
-	args := []string{"-put", header, success, literal(job.Output)}
-	if failed != nil {
-		args = slices.Delete(args, 2, 3)
+	if errors.Is(failed, verb.ErrRunAgain) { // the folder is the job's own, since Hadoop refuses one that exists
+		_, err := r.fs(ctx, "-rm", "-r", "-skipTrash", literal(job.Output))
+		return cmp.Or(err, failed)
+	}
+	files := job.Files()
+	if failed == nil {
+		files = append(files, folder.File{Name: folder.SuccessFile})
+	} else {
 		failed = fmt.Errorf("%w\n%s is left without _SUCCESS", failed, job.Output)
 	}
-	err := cmp.Or(os.WriteFile(header, job.Header, 0o666), os.WriteFile(success, nil, 0o666))
-	if err == nil {
-		_, err = r.fs(ctx, args...)
+	args := []string{"-put"}
+	for _, file := range files {
+		local := filepath.Join(r.session.Scratch, file.Name)
+		if err := os.WriteFile(local, file.Content, 0o666); err != nil {
+			return errors.Join(failed, err)
+		}
+		args = append(args, local)
 	}
+	_, err := r.fs(ctx, append(args, literal(job.Output))...)
 	return errors.Join(failed, err)
 }
 
@@ -247,7 +258,7 @@ func (r *runner) download(ctx context.Context, output string) (parts []string, e
 	}
 	entries, err := os.ReadDir(local)
 	for _, entry := range entries {
-		if table.IsPart(entry.Name()) {
+		if folder.IsPart(entry.Name()) {
 			parts = append(parts, filepath.Join(local, entry.Name()))
 		}
 	}
@@ -257,14 +268,18 @@ func (r *runner) download(ctx context.Context, output string) (parts []string, e
 // Script implements verb.Runner.
 func (r *runner) Script(ctx context.Context, job *verb.Job) (string, error) {
 	output := job.Output
-	steps := []string{verb.PrintLine(job.Header) + " | " + r.fsLine("-put", "-", streamargs.NotAnOption(output)+"/"+table.HeaderFile)}
+	var steps []string
+	for _, file := range job.Files() {
+		put := r.fsLine("-put", "-", streamargs.NotAnOption(output)+"/"+file.Name)
+		steps = append(steps, verb.PrintLines(file.Content)+" | "+put)
+	}
 	if output == "" {
 		var err error
 		if output, err = r.newTemp(ctx, "output"); err != nil {
 			return "", err
 		}
 		if steps = []string{r.fsLine("-cat", output+"/part-*")}; job.PrintHeader {
-			steps = append([]string{verb.PrintLine(job.Header)}, steps...)
+			steps = append([]string{verb.PrintLines(table.HeaderLine(job.Names))}, steps...)
 		}
 	}
 	args, err := r.args(job, output)

@@ -19,6 +19,7 @@ import (
 	"relstream/internal/binaries"
 	"relstream/internal/operator"
 	"relstream/internal/progress"
+	"relstream/internal/table"
 )
 
 // A submission is one hadoop jar command, followed through what the client logs.
@@ -214,7 +215,10 @@ func (s *submission) failure(ctx context.Context) error {
 	}
 	// The client does not log the status of a task's last attempt, which may be its only one.
 	if strings.Contains(strings.Join(s.messages, ""), operator.UnsplitProperty) {
-		s.statuses = append(s.statuses, operator.StatusSplitInQuotes)
+		s.statuses = append(s.statuses, operator.StatusUnsplit)
+	}
+	if strings.Contains(strings.Join(s.messages, ""), table.ErrSpareField.Error()) {
+		s.statuses = append(s.statuses, operator.StatusWiden)
 	}
 	what := cmp.Or(s.id, "the job") + " failed"
 	if s.trackingURL != "" {

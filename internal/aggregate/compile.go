@@ -3,18 +3,23 @@ package aggregate
 import (
 	"slices"
 
+	"relstream/internal/core/value"
 	"relstream/internal/decimal"
 	"relstream/internal/expr"
 	"relstream/internal/ordering"
 	"relstream/internal/table"
+	"relstream/internal/wire"
 )
 
 // An Input gets what a State needs from each row.
 type Input struct {
 	State
-	Bytes  expr.BytesFunc  // nil for count(*)
+	Type   value.Type      // of its argument
+	Bytes  expr.BytesFunc  // for Count, but not count(*), and for List
 	Number expr.NumberFunc // for Sum and Median
+	Ranked expr.ValueFunc  // for Min and Max
 	Order  *ordering.Column
+	Key    *wire.Key // for a bag that IsKeyed
 }
 
 // Inputs compiles the arguments of some states.
@@ -25,18 +30,21 @@ func Inputs(c *expr.Compiler, states []State) ([]Input, error) {
 		if in.State = state; state.Arg == nil {
 			continue
 		}
-		v, err := c.Compile(state.Arg)
+		e, err := c.Compile(state.Arg)
 		if err != nil {
 			return nil, err
 		}
-		switch in.Bytes = v.Bytes; state.Kind {
-		case Sum, Median:
-			if in.Number, err = c.AsNumber(v); err != nil {
+		switch in.Type = e.Type; {
+		case state.Kind == Sum || state.Kind == Median:
+			if in.Number, err = c.AsNumber(e); err != nil {
 				return nil, state.Arg.Errorf("%v", err)
 			}
-		case Min, Max:
-			in.Order = ordering.NewColumn(v)
+		case state.Kind == Min || state.Kind == Max:
+			in.Ranked, in.Order = c.Ranked(e), ordering.NewColumn(e)
+		case state.IsKeyed():
+			in.Key = wire.KeyOf(e)
 		default:
+			in.Bytes = e.Bytes
 		}
 	}
 	return inputs, nil
@@ -56,28 +64,56 @@ func Ordered(inputs []Input) []*ordering.Column {
 // A Result is the value of one Call for the current group.
 type Result struct {
 	Number decimal.Number
-	Bytes  []byte // for Min and Max
+	Value  value.Value // for Min and Max
 }
 
 // Finish compiles the outputs over results, one for each Call. A list's has no Bytes.
-func (p *Plan) Finish(results []Result) (*expr.Compiler, []expr.Value, error) {
+func (p *Plan) Finish(results []Result) (*expr.Compiler, []expr.Expr, error) {
 	c := &expr.Compiler{Schema: &expr.Schema{}}
-	c.Lookup = func(n *expr.Node) (expr.Value, bool) {
-		i := slices.IndexFunc(p.Calls, func(call Call) bool { return call.Node == n })
+	c.Lookup = func(n *expr.Node) (expr.Expr, bool) {
+		i := p.callOf(n)
 		if i < 0 {
-			return expr.Value{}, false
+			return expr.Expr{}, false
 		}
-		var v expr.Value
+		var e expr.Expr
 		switch result := &results[i]; p.Calls[i].Kind {
 		case List:
 		case Min, Max:
-			v = expr.Value{Type: expr.Field, Bytes: func(*table.Rows) []byte { return result.Bytes }}
+			e = expr.ValueExpr(value.Type{}, func(*table.Rows) value.Value { return result.Value })
 		default:
-			v = expr.NumberValue(func(*table.Rows) decimal.Number { return result.Number })
+			e = expr.NumberExpr(func(*table.Rows) decimal.Number { return result.Number })
 		}
-		v.Label = n.Text()
-		return v, true
+		e.Label = n.Text()
+		return e, true
 	}
-	values, err := c.Outputs(p.Outputs)
-	return c, values, err
+	outputs, err := c.Outputs(p.Outputs)
+	return c, outputs, err
+}
+
+func (p *Plan) callOf(n *expr.Node) int {
+	return slices.IndexFunc(p.Calls, func(call Call) bool { return call.Node == n })
+}
+
+// Types returns those of the outputs, given the inputs of the slots and the bags.
+func (p *Plan) Types(slots, bags []Input) ([]value.Type, error) {
+	_, outputs, err := p.Finish(make([]Result, len(p.Calls)))
+	if err != nil {
+		return nil, err
+	}
+	types := make([]value.Type, len(outputs))
+	for i, e := range outputs {
+		types[i] = e.Type
+		at := p.callOf(p.Outputs[i].Node)
+		if at < 0 {
+			continue
+		}
+		switch call := p.Calls[at]; call.Kind {
+		case Min, Max:
+			types[i] = slots[call.Index].Type
+		case List:
+			types[i] = bags[call.Index].Type.Listed()
+		default:
+		}
+	}
+	return types, nil
 }

@@ -1,15 +1,20 @@
 // Package aggregate is what the aggregate verb, its mapper and its reducer share.
 //
-// On the wire each group has partial results: its key and then the state of
-// each Slot, with tabs between. Aggregates that need every value also have value
-// lines: the key, a tab, ValueMark, the Bag's Tag, the value, a tab and how
-// often it came. Any number of either may be merged, in any order.
+// On the wire each group has partial results: its key, a tab, the plan's
+// Signature and then the state of each Slot, with tabs between. Aggregates that
+// need every value also have value lines: the key, a tab, ValueMark, the Bag's
+// Tag, the value, a tab and how often it came. A value that is told apart from
+// others is written as a key, with its spelling. Any number of either kind of
+// line may be merged, in any order.
 package aggregate
 
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"slices"
+	"strconv"
+	"strings"
 
 	"relstream/internal/expr"
 )
@@ -40,6 +45,9 @@ type State struct {
 	Arg      *expr.Node
 	Distinct bool // of a List
 }
+
+// IsKeyed reports whether a bag tells its values apart, and so gets them as keys.
+func (s State) IsKeyed() bool { return s.Kind == Distinct || s.Distinct }
 
 // A Call is one use of an aggregate function.
 type Call struct {
@@ -135,4 +143,18 @@ func (p *Plan) Refs() []expr.Ref {
 		refs = append(refs, state.Arg.Refs()...)
 	}
 	return refs
+}
+
+// Signature is four capitals and digits that stand for what the plan keeps, by which a reducer knows its mapper's lines.
+func (p *Plan) Signature() string {
+	hash := fnv.New32a()
+	for _, state := range slices.Concat(p.Slots, p.Bags) {
+		var arg string
+		if state.Arg != nil {
+			arg = strings.ToLower(strings.Join(strings.Fields(state.Arg.Text()), ""))
+		}
+		fmt.Fprintln(hash, state.Kind, state.Distinct, arg)
+	}
+	const threeDigits = 36 * 36 * 36 // and so a fourth
+	return strings.ToUpper(strconv.FormatUint(threeDigits+uint64(hash.Sum32())%(35*threeDigits), 36))
 }

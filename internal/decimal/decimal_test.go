@@ -91,18 +91,3 @@ func TestWhatIsNoNumber(t *testing.T) {
 		}
 	}
 }
-
-func TestMarks(t *testing.T) {
-	for _, c := range []struct {
-		mark       Mark
-		text, want string
-	}{
-		{Point, "1,234.50", "1234.50"}, {Point, "-1,234,567", "-1234567"}, {Point, "1,5", ""}, {Point, "0,123", ""},
-		{Comma, "1.234,50", "1234.50"}, {Comma, "1 234,5", "1234.5"}, {Comma, "-0,5", "-0.5"}, {Comma, "1,5E3", "1.5E3"},
-		{Comma, "1.5", ""}, {Comma, "1,2,3", ""}, {Comma, "12", "12"},
-	} {
-		if got, _ := c.mark.AppendPlain(nil, []byte(c.text)); string(got) != c.want {
-			t.Errorf("%s with a decimal %s = %q, want %q", c.text, c.mark, got, c.want)
-		}
-	}
-}

@@ -64,7 +64,6 @@ var forms = map[string]string{
 	"empty rows":                "\n \n" + swap("\n", "\n\n"),
 	"rows of separators":        ",,\n" + swap("\n", "\n,,\n , ,\n,\n"),
 	"trailing blanks":           swap("\n", "  \n"),
-	"TSV, trailing blanks":      swap(",", "\t", "\n", "  \n"),
 	"Hadoop's tab":              swap("\n", "\t\n"),
 	"TSV, Hadoop's tab":         swap(",", "\t", "\n", "\t\n"),
 	"blanks, Hadoop's tab":      swap(",", " ", "\n", "\t\n"),
@@ -97,7 +96,15 @@ var forms = map[string]string{
 	"upper-case header":         "ID,NAME,Score\n" + cleanBody,
 	"padded header":             " id , name , score \n" + cleanBody,
 	"quoted TSV header":         "\"id\"\t\"name\"\t\"score\"\n" + strings.ReplaceAll(cleanBody, ",", "\t"),
-	"header again, and title":   "Scores\n" + swap("3,北京", "Scores\nID,Name,Score\n3,北京"),
+	"TSV quoted as R does":      "\"id\"\t\"name\"\t\"score\"\n\"007\"\t\"Ada\"\t9.5\n\"2\"\t\"Bo\"\t7\n\"3\"\t\"北京\"\t10\n",
+	"two colons":                swap(",", "::"),
+	"header after a hash":       "# " + clean,
+	"comment between rows":      swap("2,Bo", "# checked by hand\n2,Bo"),
+	"keys and values above":     "Class,4b\nTerm,spring\n\n" + clean,
+	"title of two lines":        "\"Scores\nby pupil\",,\n" + clean,
+	"notes below":               clean + "\nSource: the school's own records\n",
+	"total below":               clean + "Total,,26.5\n",
+	"header again, and title":   "Scores\n" + swap("3,北京", "Scores\n"+cleanHeader+"3,北京"),
 }
 
 // checkForm reads a table by every route and expects the clean rows.

@@ -99,10 +99,42 @@ func TestHadoopReadsQuotedLineBreaksAndUTF16(t *testing.T) {
 	f := newFolder(t)
 	f.write("t.csv", "id,note\n"+strings.Repeat("1,plain\n", 1200)+"2,\""+strings.Repeat("a,b\r\n", 2000)+"\"\n")
 	r := f.run(words("hadooprun select t.csv --where id=2 --columns length(note) -D fs.local.block.size=8000")...)
-	sameOrder(t, "quoted", lines(r.stdout), []string{"length(note)", "10000"})
+	sameOrder(t, "quoted", lines(r.stdout), []string{"length(note)", "8000"})
 	f.says(r, "running again")
 	f.write("wide.txt", utf16LE("id\tcity\r\n1\t北京\r\n"))
 	sameOrder(t, "UTF-16", lines(f.run(words("hadooprun project wide.txt --columns city")...).stdout), []string{"city", "北京"})
+}
+
+func TestHadoopKeepsValuesThroughTheShuffleAndAFolder(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("t.csv", "k;price;note\n"+strings.Repeat("1;0,5;x\n", 1200)+"1.0;1.000,5;\"a\tb\"\n01;NA;C:\\new\n")
+	r := f.run("hadooprun", "aggregate", "t.csv", "--by", "k", "--compute", "sum(price) as s, min(note) as note",
+		"--reducers", "2", "-o", "out")
+	f.says(r, "running again") // the tab and the backslash come after the first rows
+	sameRows(t, "parts", f.parts("out"), []string{"1\t1600.5\ta\\tb", "01\t\tC:\\\\new"})
+	sameRows(t, "read back", lines(f.run("hadooprun", "project", "out", "--columns", "length(note) as n").stdout), words("n 3 6"))
+}
+
+func TestHadoopFindsALateColumnAndAFooter(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("t.csv", "id,kind,\n"+strings.Repeat("1,x,\n", 3000)+"2,y,late\n\nSource: a count of the shelves\n")
+	r := f.run(words("hadooprun select t.csv --where id>1")...)
+	sameOrder(t, "rows", lines(r.stdout)[1:], []string{"2\ty\tlate"})
+	f.says(r, "running again", "footer lines skipped: 1")
+}
+
+// The input is cut after it was listed, just before the real hadoop command starts the job.
+func TestHadoopJobFailsIfItsInputIsTruncated(t *testing.T) {
+	t.Parallel()
+	f, hadoop := newFolder(t), streamingJar(t)
+	f.write("t.csv", clean)
+	f.write("cutter", "#!/bin/sh\n[ $1 != jar ] || echo id,name,score > t.csv\nexec '"+hadoop[0]+"' \"$@\"\n")
+	f.fails(words("hadooprun project t.csv --columns id -o out --hadoop", f.at("cutter"), "--streaming-jar", hadoop[2]), "t.csv was truncated")
+	if f.exists("out/_SUCCESS") {
+		t.Error("the output looks complete")
+	}
 }
 
 func TestHadoopIsGivenRawArguments(t *testing.T) {

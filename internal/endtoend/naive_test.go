@@ -3,6 +3,7 @@ package endtoend
 import (
 	"cmp"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,8 +33,29 @@ func texts(rows []row) []string {
 	return out
 }
 
+var code = regexp.MustCompile(`^(0\d+|\d\d+[eE]\d+)$`)
+
+// meaning is the same for fields that are equal, and only for them.
+func meaning(field string) string {
+	switch n := number(field); {
+	case isNull(field):
+		return ""
+	case n != nil && !code.MatchString(field):
+		return "number " + n.String()
+	}
+	return "text " + field
+}
+
+func meanings(fields []string) string {
+	var out []string
+	for _, field := range fields {
+		out = append(out, meaning(field))
+	}
+	return strings.Join(out, "\t")
+}
+
 func keysMatch(a, b row, keys int) bool {
-	return slices.Equal(a[:keys], b[:keys]) && !slices.ContainsFunc(a[:keys], isNull)
+	return meanings(a[:keys]) == meanings(b[:keys]) && !slices.ContainsFunc(a[:keys], isNull)
 }
 
 // naiveJoin joins on the first keys columns, as USING does, by nested loops.
@@ -63,15 +85,23 @@ func naiveJoin(kind string, left, right []row, keys, leftWidth, rightWidth int) 
 	return out
 }
 
+// groupBy gives each group under the least spelling of each column of its key.
 func groupBy(rows []row, columns ...int) map[string][]row {
-	groups := map[string][]row{}
+	members, least := map[string][]row{}, map[string]row{}
 	for _, r := range rows {
 		var key row
 		for _, column := range columns {
-			key = append(key, r[column])
+			key = append(key, blankNulls(r)[column])
 		}
-		text := strings.Join(blankNulls(key), "\t")
-		groups[text] = append(groups[text], r)
+		id := meanings(key)
+		for i, earlier := range least[id] {
+			key[i] = min(key[i], earlier)
+		}
+		members[id], least[id] = append(members[id], r), key
+	}
+	groups := map[string][]row{}
+	for id, key := range least {
+		groups[strings.Join(key, "\t")] = members[id]
 	}
 	return groups
 }
@@ -95,11 +125,17 @@ func number(text string) *big.Rat {
 	return r
 }
 
-// totalOrder is numbers by value, then text by bytes.
+// totalOrder is numbers and codes by value, with ties between them broken by bytes, and then text by bytes.
 func totalOrder(a, b string) int {
+	plain := func(field string) string {
+		if code.MatchString(field) {
+			return field
+		}
+		return number(field).RatString()
+	}
 	switch x, y := number(a), number(b); {
 	case x != nil && y != nil:
-		return x.Cmp(y)
+		return cmp.Or(x.Cmp(y), strings.Compare(plain(a), plain(b)))
 	case x != nil:
 		return -1
 	case y != nil:
@@ -140,7 +176,9 @@ func naiveAggregates(rows []row, v, n int) row {
 		withTies := func(a, b string) int { return cmp.Or(totalOrder(a, b), strings.Compare(a, b)) }
 		out[5], out[6] = slices.MinFunc(values, withTies), slices.MaxFunc(values, withTies)
 	}
-	return append(out, strconv.Itoa(len(slices.Compact(slices.Clone(values)))), strings.Join(values, ","))
+	distinct := groupBy(rows, v)
+	delete(distinct, "")
+	return append(out, strconv.Itoa(len(distinct)), strings.Join(values, ","))
 }
 
 func fixed(r *big.Rat) string {

@@ -21,7 +21,7 @@ func init() {
 }
 
 var (
-	someKeys    = []string{"1", "01", "10", "a", "A", "a b", "é", "x\x1fy", "x\x1e", "\xff", "", `\N`, "hot", "hot", "hot", "hot"}
+	someKeys    = []string{"1", "1.0", "+1", "01", "10", "1e1", "10e0", "a", "A", "a b", "é", "x\x1fy", "x\x1e", "\xff", "", `\N`, "hot", "hot", "hot", "hot"}
 	someValues  = []string{"p", "P", "pp", "q,r", `say "hi"`, "7", "07", "-2.5", "1e1", "10", "北京", "\x02", "", `\N`, strings.Repeat("long", 90)}
 	someNumbers = []string{"0", "1", "+1.0", "-3", ".5", "1e3", "0.1", "0.2", "12.345", "9223372036854775807", "-99999999999999999999.000001", "", `\N`}
 )
@@ -227,7 +227,7 @@ func TestSetsAgainstLists(t *testing.T) {
 		// Narrow tables, so that rows repeat; as verb outputs, so that rows of nulls stay.
 		narrow := func(name string) (rows []string) {
 			for _, r := range t.table(name, 40) {
-				rows = append(rows, strings.Join(blankNulls(r[:2]), "\t"))
+				rows = append(rows, meanings(r[:2]))
 			}
 			t.run("localrun", "project", name+".txt", "--columns", "coalesce(k) as k, j", "-o", name)
 			return rows
@@ -237,10 +237,15 @@ func TestSetsAgainstLists(t *testing.T) {
 		for _, name := range tables[1:] {
 			want = naiveSet(op, all, want, narrow(name))
 		}
-		got, _ := t.verb(append([]string{op, fmt.Sprint("--all=", all)}, tables...)...)
-		sameRows(t, "verb", got, want)
-		sameRows(t, "by hand", t.pipe("set-map a=a/part-00000 b=b/part-00000 "+strings.Repeat("c=c/part-00000", len(tables)-2),
-			fmt.Sprintf("set-reduce --op %s --all=%t --tables %d", op, all, len(tables))), want)
+		byVerb, _ := t.verb(append([]string{op, fmt.Sprint("--all=", all)}, tables...)...)
+		byHand := t.pipe("set-map a=a/part-00000 b=b/part-00000 "+strings.Repeat("c=c/part-00000", len(tables)-2),
+			fmt.Sprintf("set-reduce --op %s --all=%t --tables %d", op, all, len(tables)))
+		for route, got := range map[string][]string{"verb": byVerb, "by hand": byHand} {
+			for i, text := range got {
+				got[i] = meanings(strings.Split(text, "\t"))
+			}
+			sameRows(t, route, got, want)
+		}
 	})
 }
 
@@ -255,15 +260,15 @@ func TestOrderAgainstSlicesSort(t *testing.T) {
 		}
 		group := func(r row) string { return map[bool]string{true: blankNulls(r)[0]}[per] }
 		slices.SortFunc(rows, func(a, b row) int {
-			return cmp.Or(nullsLast(group(a), group(b), 1), strings.Compare(group(a), group(b)),
+			return cmp.Or(nullsLast(group(a), group(b), 1),
 				nullsLast(a[2], b[2], first), nullsLast(a[3], b[3], second), strings.Compare(strings.Join(a, "\t"), strings.Join(b, "\t")))
 		})
 		if limit >= 0 {
 			args = append(args, fmt.Sprint("--limit=", limit))
 			taken := map[string]int{}
 			rows = slices.DeleteFunc(rows, func(r row) bool {
-				taken[group(r)]++
-				return taken[group(r)] > limit
+				taken[meaning(group(r))]++
+				return taken[meaning(group(r))] > limit
 			})
 		}
 		got, _ := t.verb(args...)

@@ -8,19 +8,33 @@ import (
 	"strings"
 	"time"
 
+	"relstream/internal/core/value"
 	"relstream/internal/decimal"
 	"relstream/internal/table"
 )
 
-func year(c *Compiler, args []Value) (Value, error) {
-	return NumberValue(func(row *table.Rows) decimal.Number {
-		text := args[0].Bytes(row)
-		if table.IsISODate(text) {
-			return decimal.Parse(text[:4])
+// asDate reads a text as an ISO date. Other values stay as they are.
+func asDate(e Expr) ValueFunc {
+	dates := value.NewReader(value.DateType)
+	return func(row *table.Rows) value.Value {
+		v := e.Value(row)
+		if v.Kind == value.Text && value.IsISODate(v.Text) {
+			return dates.Read(v.Text)
 		}
-		if len(text) > 0 {
-			c.fault("%s is %s, which is not an ISO date; convert it with date(text, format), or give --null if it stands for a missing value",
-				args[0].Label, table.Excerpt(text))
+		return v
+	}
+}
+
+func year(c *Compiler, args []Expr) (Expr, error) {
+	day := asDate(args[0])
+	return NumberExpr(func(row *table.Rows) decimal.Number {
+		v := day(row)
+		if v.Kind != value.Null && value.IsISODate(v.Plain) {
+			return decimal.Parse(v.Plain[:4])
+		}
+		if v.Kind != value.Null && len(v.Text) > 0 {
+			c.fault("%s is %s, which is no date of a known spelling; %s, or --null if it stands for a missing value",
+				args[0].Label, table.Excerpt(v.Text), value.DateAdvice)
 		}
 		return decimal.Number{}
 	}), nil
@@ -61,34 +75,44 @@ func parseDateFormat(format string) ([]datePart, error) {
 	return parts, nil
 }
 
-func date(c *Compiler, args []Value) (Value, error) {
+func date(c *Compiler, args []Expr) (Expr, error) {
 	format := "%Y-%m-%d"
 	if len(args) == 2 {
 		if !args[1].literal {
-			return Value{}, errors.New("the format of date must be a 'text'")
+			return Expr{}, errors.New("the format of date must be a 'text'")
 		}
 		format = string(args[1].Bytes(nil))
 	}
 	parts, err := parseDateFormat(format)
 	if err != nil {
-		return Value{}, err
+		return Expr{}, err
 	}
 	var buf []byte
-	v := textValue(args[0], func(_ *table.Rows, text []byte) []byte {
-		day, ok := readDate(text, parts)
+	argument := args[0].Value
+	if len(args) == 1 {
+		argument = asDate(args[0])
+	}
+	e := bytesExpr(value.DateType, func(row *table.Rows) []byte {
+		v := argument(row)
+		switch {
+		case v.Kind == value.Null:
+			return nil
+		case v.Kind.IsTime() && len(args) == 1:
+			return v.Plain[:len(time.DateOnly)]
+		}
+		day, ok := readDate(v.Text, parts)
 		if !ok {
-			c.fault("%s is %s, which is not a date of the form %s; change the format of date(), or give --null if it stands for a missing value",
-				args[0].Label, table.Excerpt(text), format)
+			c.fault("%s is %s, which is not a date of the form %s; change the format of date(), "+
+				"or give --null if it stands for a missing value", args[0].Label, table.Excerpt(v.Text), format)
 			return nil
 		}
 		buf = day.AppendFormat(buf[:0], time.DateOnly)
 		return buf
 	})
 	if args[0].literal {
-		text := v.Bytes(nil)
-		return Value{Type: Text, Bytes: func(*table.Rows) []byte { return text }, literal: true}, c.TakeFault()
+		return constant(value.DateType, e.Bytes(nil)), c.TakeFault()
 	}
-	return v, nil
+	return e, nil
 }
 
 // readDate reads text by a format. A time of day that the format leaves out may follow.
@@ -120,10 +144,7 @@ func readDate(text []byte, parts []datePart) (time.Time, bool) {
 		case 'd':
 			d = number(1, 2)
 		case 'b':
-			name := word()
-			m = 1 + slices.IndexFunc(table.Months, func(month string) bool {
-				return len(name) >= 3 && len(name) <= len(month) && strings.EqualFold(string(name), month[:len(name)])
-			})
+			m = value.Month(word())
 		case 'H':
 			number(1, 2)
 		case 'a':

@@ -19,7 +19,7 @@ func testCompiler() (*Compiler, *table.Rows) {
 func evaluate(source string) string {
 	c, row := testCompiler()
 	n, err := Parse(source)
-	var v Value
+	var v Expr
 	if err == nil {
 		v, err = c.Compile(n)
 	}
@@ -42,7 +42,7 @@ func TestValues(t *testing.T) {
 		"2 / 3": "0.6666666666666667", "n / 2": "3.5", "n / 0": "null", "n * empty": "null", "9223372036854775807 + 1": "9223372036854775808",
 		"$1": "7", "T.$3": "-2.50", "t.WORD": "Étoile", `"odd name"`: " a_b%", "last": " a_b%", "'it''s'": "it's",
 
-		"padded = 7": "true", "padded = '7'": "false", "padded = n": "true", "n < word": "true", "n <> 7": "false", "word > 'Z'": "true",
+		"padded = 7": "true", "padded = '7'": "false", "padded = n": "false", "n < word": "true", "n <> 7": "false", "word > 'Z'": "true",
 		"n between 7 and 8": "true", "n not between 1 and 6 and true": "true", "n in (1, 7.0)": "true", "word in ('a', 'Étoile')": "true",
 		"word like '_t%e'": "true", "word like 'é%'": "false", "word not like '%i'": "true", `"odd name" like '%_b%'`: "true",
 
@@ -58,6 +58,10 @@ func TestValues(t *testing.T) {
 		"round(price)": "-3", "round(1234.567, 2)": "1234.57", "round(1250, -2)": "1300", "abs(price)": "2.50",
 		"year(day)": "2024", "date(british, '%d/%m/%Y')": "2024-01-31", "date('Feb 3, 99', 'Mon D, YY')": "1999-02-03",
 		"day > date '2024-01-31'": "true", "date(british, 'dd/mm/yyyy') < day": "true", "british = '31/01/2024'": "true",
+		"day = '2/29/2024'": "true", "day = '29 Feb 2024'": "true", "day < '2024-02-29T00:30:00+01:00'": "false",
+
+		"padded + 0 = n": "true", "padded < n": "true", "price = -2.5": "true", "n * 1.0 = n": "true", "n < '10'": "true",
+		"concat(empty) is null": "false", "length(substr(word, 9))": "0", "Odd_Name": " a_b%",
 	} {
 		if got := evaluate(source); got != want {
 			t.Errorf("%s = %s, want %s", source, got, want)
@@ -80,8 +84,8 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"date(day, '%d')":               "needs one day, one month and one year",
 		"date '2023-02-29'":             "not a date",
 		"word + 1":                      `fault: word is "Étoile", which is not a number; if it stands for a missing value, give --null`,
-		"british < day":                 "fault: the dates",
-		"day = '2/29/2024'":             "date(text, format)",
+		"british < day":                 "has no one meaning",
+		"day = '2/1/2024'":              "date(text, format)",
 		"british > '01/02/2024'":        "date(text, format)",
 		"year(british)":                 "date(text, format)",
 		"date(british, '%m/%d/%Y')":     "fault: british is \"31/01/2024\", which is not a date",

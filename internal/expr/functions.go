@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"relstream/internal/core/value"
 	"relstream/internal/decimal"
 	"relstream/internal/table"
 )
@@ -17,7 +18,7 @@ import (
 type function struct {
 	least, most int // arguments
 	usage       string
-	compile     func(c *Compiler, args []Value) (Value, error)
+	compile     func(c *Compiler, args []Expr) (Expr, error)
 }
 
 var functions = map[string]function{
@@ -45,30 +46,30 @@ func unknownFunction(n *Node) error {
 		n.text, strings.Join(slices.Sorted(maps.Keys(functions)), ", "), strings.Join(Aggregates, ", "))
 }
 
-func (c *Compiler) call(n *Node, args []Value) (Value, error) {
+func (c *Compiler) call(n *Node, args []Expr) (Expr, error) {
 	f := functions[n.text]
 	if len(args) < f.least || len(args) > f.most || n.Distinct {
-		return Value{}, fmt.Errorf("the form is %s", f.usage)
+		return Expr{}, fmt.Errorf("the form is %s", f.usage)
 	}
 	return f.compile(c, args)
 }
 
-// textValue applies f to a value that is not null.
-func textValue(arg Value, f func(row *table.Rows, text []byte) []byte) Value {
-	return Value{Type: Text, Bytes: func(row *table.Rows) []byte {
+// textFunction applies f to a text that is not null.
+func textFunction(arg Expr, f func(row *table.Rows, text []byte) []byte) Expr {
+	return bytesExpr(value.TextType, func(row *table.Rows) []byte {
 		if text := arg.Bytes(row); text != nil {
 			return f(row, text)
 		}
 		return nil
-	}}
+	})
 }
 
 // mapRunes leaves alone the bytes that are not UTF-8.
-func mapRunes(change func(rune) rune) func(*Compiler, []Value) (Value, error) {
-	return func(_ *Compiler, args []Value) (Value, error) {
+func mapRunes(change func(rune) rune) func(*Compiler, []Expr) (Expr, error) {
+	return func(_ *Compiler, args []Expr) (Expr, error) {
 		buf := []byte{}
-		return textValue(args[0], func(_ *table.Rows, text []byte) []byte {
-			for buf = buf[:0]; len(text) > 0; {
+		return textFunction(args[0], func(_ *table.Rows, text []byte) []byte {
+			for buf = slices.Grow(buf[:0], len(text)); len(text) > 0; {
 				r, n := utf8.DecodeRune(text)
 				if r == utf8.RuneError {
 					buf = append(buf, text[:n]...)
@@ -82,12 +83,12 @@ func mapRunes(change func(rune) rune) func(*Compiler, []Value) (Value, error) {
 	}
 }
 
-func trim(_ *Compiler, args []Value) (Value, error) {
-	return textValue(args[0], func(_ *table.Rows, text []byte) []byte { return table.Trim(text) }), nil
+func trim(_ *Compiler, args []Expr) (Expr, error) {
+	return textFunction(args[0], func(_ *table.Rows, text []byte) []byte { return table.Trim(text) }), nil
 }
 
-func length(_ *Compiler, args []Value) (Value, error) {
-	return NumberValue(func(row *table.Rows) decimal.Number {
+func length(_ *Compiler, args []Expr) (Expr, error) {
+	return NumberExpr(func(row *table.Rows) decimal.Number {
 		if text := args[0].Bytes(row); text != nil {
 			return decimal.FromInt(int64(utf8.RuneCount(text)))
 		}
@@ -96,7 +97,7 @@ func length(_ *Compiler, args []Value) (Value, error) {
 }
 
 // integer compiles the optional argument i, which must be a whole number.
-func (c *Compiler) integer(args []Value, i, otherwise int) (func(*table.Rows) (int, bool), error) {
+func (c *Compiler) integer(args []Expr, i, otherwise int) (func(*table.Rows) (int, bool), error) {
 	if i >= len(args) {
 		return func(*table.Rows) (int, bool) { return otherwise, true }, nil
 	}
@@ -111,7 +112,7 @@ func (c *Compiler) integer(args []Value, i, otherwise int) (func(*table.Rows) (i
 	}, err
 }
 
-func substr(c *Compiler, args []Value) (Value, error) {
+func substr(c *Compiler, args []Expr) (Expr, error) {
 	start, err1 := c.integer(args, 1, 1)
 	count, err2 := c.integer(args, 2, math.MaxInt32)
 	skip := func(text []byte, runes int) (offset int) {
@@ -120,7 +121,7 @@ func substr(c *Compiler, args []Value) (Value, error) {
 		}
 		return offset
 	}
-	return textValue(args[0], func(row *table.Rows, text []byte) []byte {
+	return textFunction(args[0], func(row *table.Rows, text []byte) []byte {
 		from, ok1 := start(row)
 		n, ok2 := count(row)
 		if !ok1 || !ok2 {
@@ -135,50 +136,21 @@ func substr(c *Compiler, args []Value) (Value, error) {
 	}), errors.Join(err1, err2)
 }
 
-func concat(_ *Compiler, args []Value) (Value, error) {
+func concat(_ *Compiler, args []Expr) (Expr, error) {
 	buf := []byte{}
-	return Value{Type: Text, Bytes: func(row *table.Rows) []byte {
+	return bytesExpr(value.TextType, func(row *table.Rows) []byte {
 		buf = buf[:0]
 		for _, arg := range args {
 			buf = append(buf, arg.Bytes(row)...)
 		}
 		return buf
-	}}, nil
+	}), nil
 }
 
-func coalesce(c *Compiler, args []Value) (Value, error) {
-	switch common := commonType(args); common {
-	case Number:
-		numbers, err := c.numbers(args)
-		return NumberValue(func(row *table.Rows) (n decimal.Number) {
-			for i := 0; i < len(numbers) && !n.Valid(); i++ {
-				n = numbers[i](row)
-			}
-			return n
-		}), err
-	case Condition:
-		tests, err := asTests(args)
-		return conditionValue(func(row *table.Rows) truth {
-			t := unknown
-			for i := 0; i < len(tests) && t == unknown; i++ {
-				t = tests[i](row)
-			}
-			return t
-		}), err
-	default:
-		return Value{Type: common, Bytes: func(row *table.Rows) (text []byte) {
-			for i := 0; i < len(args) && text == nil; i++ {
-				text = args[i].Bytes(row)
-			}
-			return text
-		}}, nil
-	}
-}
-
-func round(c *Compiler, args []Value) (Value, error) {
+func round(c *Compiler, args []Expr) (Expr, error) {
 	number, err1 := c.AsNumber(args[0])
 	places, err2 := c.integer(args, 1, 0)
-	return NumberValue(func(row *table.Rows) decimal.Number {
+	return NumberExpr(func(row *table.Rows) decimal.Number {
 		if n, ok := places(row); ok {
 			return number(row).Round(n)
 		}
@@ -186,7 +158,7 @@ func round(c *Compiler, args []Value) (Value, error) {
 	}), errors.Join(err1, err2)
 }
 
-func abs(c *Compiler, args []Value) (Value, error) {
+func abs(c *Compiler, args []Expr) (Expr, error) {
 	number, err := c.AsNumber(args[0])
-	return NumberValue(func(row *table.Rows) decimal.Number { return number(row).Abs() }), err
+	return NumberExpr(func(row *table.Rows) decimal.Number { return number(row).Abs() }), err
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relstream/internal/format/sniff"
 	"relstream/internal/table"
 )
 
@@ -124,6 +125,8 @@ func (l List) Refs() []Ref {
 		switch {
 		case it.to != nil && it.to.Position > 0:
 			refs = append(refs, *it.to)
+		case it.to != nil:
+			refs = append(refs, *it.from, *it.to)
 		case it.from != nil:
 			refs = append(refs, *it.from)
 		case it.node != nil && it.node.op == opColumn:
@@ -134,6 +137,14 @@ func (l List) Refs() []Ref {
 		}
 	}
 	return refs
+}
+
+// RefsOrAll is Refs, but a nil list stands for all columns.
+func (l List) RefsOrAll() []Ref {
+	if l == nil {
+		return []Ref{AllColumns}
+	}
+	return l.Refs()
 }
 
 // names returns the ways in which the item could be a name typed without quotes.
@@ -155,7 +166,7 @@ func (l List) Single() (Ref, bool) {
 	}
 	r := refs[0]
 	if r.isLast() {
-		r.Position = table.Last
+		r.Position = sniff.Last
 	}
 	return r, true
 }
@@ -185,7 +196,7 @@ func (l List) Expressions() ([]Output, error) {
 func (l List) Bind(s *Schema) ([]Output, error) {
 	var outputs []Output
 	for _, it := range l {
-		if named := s.named(s.Default, it.whole); len(named) == 1 && it.whole != it.text() {
+		if named := s.named(s.Named, it.whole); len(named) == 1 && it.whole != it.text() {
 			outputs = append(outputs, Output{Column: named[0]})
 			continue
 		}

@@ -1,60 +1,47 @@
 package expr
 
 import (
-	"relstream/hadoop/streaming"
+	"relstream/internal/core/value"
 	"relstream/internal/table"
 )
 
-// A Cell is one output of a list: a column as it was typed, or a computed value.
-type Cell struct {
-	*table.Values
-	column   int
-	computed BytesFunc
-}
-
-// Cell compiles one output.
-func (c *Compiler) Cell(o Output) (Cell, error) {
-	if o.Node == nil {
-		return Cell{Values: c.Schema.Columns[o.Column].Values, column: o.Column}, nil
-	}
-	v, err := c.Compile(o.Node)
-	return Cell{Values: &table.Values{}, computed: v.Bytes}, err
-}
-
-// Get returns the cell of the current row.
-func (c *Cell) Get(row *table.Rows) []byte {
-	if c.computed != nil {
-		return c.computed(row)
-	}
-	return row.Field(c.column)
-}
-
-// A Projection is the cells of a list.
+// A Projection writes the outputs of a list: columns as they were typed, and computed values.
 type Projection struct {
-	Cells []Cell
-	plain []int // their columns, if none is computed
+	Types []value.Type // of what it writes
+	cells []BytesFunc
+	plain []int // the cells' columns, if all are copied unchanged
 }
 
 // Project compiles outputs.
 func (c *Compiler) Project(outputs []Output) (*Projection, error) {
 	p := &Projection{}
 	for _, o := range outputs {
-		cell, err := c.Cell(o)
+		if o.Node == nil {
+			p.addColumn(o.Column, c.Schema.Columns[o.Column].Type)
+			continue
+		}
+		e, err := c.Compile(o.Node)
 		if err != nil {
 			return nil, err
 		}
-		if p.Cells = append(p.Cells, cell); o.Node == nil {
-			p.plain = append(p.plain, o.Column)
-		}
+		p.cells, p.Types = append(p.cells, e.Bytes), append(p.Types, e.Type)
 	}
-	if len(p.plain) < len(p.Cells) {
+	if len(p.plain) < len(p.cells) {
 		p.plain = nil
 	}
 	return p, nil
 }
 
-// Columns returns the cells' columns, or nil if any cell is computed.
-func (p *Projection) Columns() []int { return p.plain }
+func (p *Projection) addColumn(column int, t value.Type) {
+	p.Types = append(p.Types, t.Written())
+	if !t.Rewrites() {
+		p.plain = append(p.plain, column)
+		p.cells = append(p.cells, func(row *table.Rows) []byte { return row.Field(column) })
+		return
+	}
+	reader := value.NewReader(t)
+	p.cells = append(p.cells, func(row *table.Rows) []byte { return reader.Read(row.Field(column)).Text })
+}
 
 // ProjectList binds and compiles a list. A nil one is all columns.
 func (c *Compiler) ProjectList(list List) (*Projection, error) {
@@ -65,13 +52,22 @@ func (c *Compiler) ProjectList(list List) (*Projection, error) {
 	return c.Project(outputs)
 }
 
-// Append appends the row's cells with tabs between them. There must be one.
+// Len returns the number of outputs.
+func (p *Projection) Len() int { return len(p.cells) }
+
+// Text returns output i of the current row.
+func (p *Projection) Text(i int, row *table.Rows) []byte { return p.cells[i](row) }
+
+// Columns returns the outputs' columns, or nil unless all are copied unchanged.
+func (p *Projection) Columns() []int { return p.plain }
+
+// Append appends the row's outputs as a line holds them, with tabs between. There must be one.
 func (p *Projection) Append(dst []byte, row *table.Rows) []byte {
 	if p.plain != nil {
 		dst = row.AppendFields(dst, p.plain)
 	} else {
-		for i := range p.Cells {
-			dst = append(streaming.Append(dst, p.Cells[i].Get(row)), '\t')
+		for _, cell := range p.cells {
+			dst = append(value.AppendEscaped(dst, cell(row)), '\t')
 		}
 	}
 	return dst[:len(dst)-1]

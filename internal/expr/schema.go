@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"relstream/internal/core/value"
+	"relstream/internal/format/sniff"
 	"relstream/internal/table"
 )
 
@@ -21,15 +24,20 @@ type Ref struct {
 // isLast reports whether r is the word last, which a column of that name overrules.
 func (r Ref) isLast() bool { return strings.EqualFold(r.Name, "last") }
 
+// AllColumns is how a command speaks of all its table's columns.
+var AllColumns = Ref{Name: "last"}
+
 // WantsOf collects what refs say about the named table. In a join, positions
 // count only if they are qualified.
-func WantsOf(name string, joined bool, refs []Ref) table.Wants {
-	var wants table.Wants
+func WantsOf(name string, joined bool, refs []Ref) sniff.Wants {
+	var wants sniff.Wants
 	for _, r := range refs {
 		switch own := table.SameName(r.Table, name); {
 		case !own && r.Table != "":
 			wants.Guesses = append(wants.Guesses, r.Table+"."+r.Name)
-		case r.Position == 0 && (r.guess || r.isLast()):
+		case r.Position == 0 && r.isLast():
+			wants.All = true
+		case r.Position == 0 && r.guess:
 			wants.Guesses = append(wants.Guesses, r.Name)
 		case r.Position == 0:
 			wants.Names = append(wants.Names, r.Name)
@@ -42,9 +50,9 @@ func WantsOf(name string, joined bool, refs []Ref) table.Wants {
 
 // A Column is one field of the rows that expressions read.
 type Column struct {
-	Table  string
-	Name   string // "" if its table has no header
-	Values *table.Values
+	Table string
+	Name  string // "" if its table has no header
+	Type  value.Type
 	// Unnamed is set if Name is only a table.DefaultName, which an output does not inherit.
 	Unnamed bool
 }
@@ -52,9 +60,11 @@ type Column struct {
 // A Schema is the columns that an expression can speak of.
 type Schema struct {
 	Columns []Column
-	// Default is what unqualified positions count through, and where unqualified names are sought first.
+	// Default is what unqualified positions count through.
 	Default []int
-	Tables  []Table
+	// Named is where unqualified names are sought.
+	Named  []int
+	Tables []Table
 }
 
 // A Table is a name that qualifies some columns of a Schema.
@@ -67,6 +77,7 @@ type Table struct {
 func NewSchema(name string, l *table.Layout) *Schema {
 	s := &Schema{}
 	s.Default = s.AddTable(name, l)
+	s.Named = s.Default
 	return s
 }
 
@@ -74,7 +85,7 @@ func NewSchema(name string, l *table.Layout) *Schema {
 func (s *Schema) AddTable(name string, l *table.Layout) []int {
 	t, unnamed := Table{Name: name}, !l.Named()
 	for i := range l.Width {
-		column := Column{Table: name, Values: &l.Values, Unnamed: unnamed}
+		column := Column{Table: name, Type: l.Type(i), Unnamed: unnamed}
 		if l.Names != nil {
 			column.Name = l.Names[i]
 		}
@@ -98,7 +109,8 @@ func (s *Schema) columnsOf(tableName string) ([]int, error) {
 	return nil, fmt.Errorf("no table is named %q; the tables are %s", tableName, strings.Join(names, ", "))
 }
 
-// named returns those of columns that have a name, preferring the exact letter case.
+// named returns those of columns that have a name, preferring the exact letter
+// case. Failing that, one word such as order_date finds the same words parted otherwise.
 func (s *Schema) named(columns []int, name string) []int {
 	var exact, folded []int
 	for _, c := range columns {
@@ -111,14 +123,28 @@ func (s *Schema) named(columns []int, name string) []int {
 	if len(exact) == 1 && !slices.ContainsFunc(folded, func(c int) bool { return s.Columns[c].Table != s.Columns[exact[0]].Table }) {
 		return exact
 	}
+	if exact == nil && folded == nil && !strings.ContainsFunc(name, isNoWordRune) {
+		for _, c := range columns {
+			if name != "" && table.SameName(runTogether(s.Columns[c].Name), runTogether(name)) {
+				folded = append(folded, c)
+			}
+		}
+	}
 	return append(exact, folded...)
 }
+
+func isNoWordRune(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) }
+
+// runTogether makes order_date, orderDate and Order Date alike, letter case aside.
+func runTogether(name string) string { return wordBreaks.Replace(name) }
+
+var wordBreaks = strings.NewReplacer("_", "", " ", "")
 
 // Resolve returns the index of the column that r means.
 func (s *Schema) Resolve(r Ref) (int, error) {
 	columns, err := s.columnsOf(r.Table)
 	if err != nil {
-		if dotted := s.named(s.Default, r.Table+"."+r.Name); len(dotted) == 1 {
+		if dotted := s.named(s.Named, r.Table+"."+r.Name); len(dotted) == 1 {
 			return dotted[0], nil
 		}
 		return 0, err
@@ -127,10 +153,8 @@ func (s *Schema) Resolve(r Ref) (int, error) {
 		return columns[r.Position-1], nil
 	}
 	found := s.named(columns, r.Name)
-	for _, t := range s.Tables {
-		if len(found) == 0 && r.Table == "" {
-			found = s.named(t.Columns, r.Name)
-		}
+	if r.Table == "" {
+		found = s.named(s.Named, r.Name)
 	}
 	switch {
 	case len(found) == 1:
@@ -189,3 +213,6 @@ func (s *Schema) known() string {
 func (s *Schema) Label(column int) string {
 	return cmp.Or(s.Columns[column].Name, "$"+strconv.Itoa(column+1))
 }
+
+// FullLabel is Label with the column's table.
+func (s *Schema) FullLabel(column int) string { return s.Columns[column].Table + "." + s.Label(column) }

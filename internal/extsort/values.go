@@ -1,10 +1,6 @@
 package extsort
 
-import (
-	"bytes"
-
-	"relstream/hadoop/streaming"
-)
+import "bytes"
 
 // Values sorts the values of one key group after another. Most groups are tiny,
 // and are sorted by insertion as they come; the others go to a Sorter.
@@ -31,40 +27,46 @@ func NewValues(budget int) *Values {
 	return &Values{text: make([]byte, 0, fewBytes+slack), few: make([]value, 0, fewValues), many: NewSorter(budget)}
 }
 
-// Sort reads the values of the current group.
-func (v *Values) Sort(groups *streaming.Groups) {
-	text, few := v.text[:0], v.few[:0]
-	v.next, v.large = 0, false
-	for next, ok := groups.Value(); ok; next, ok = groups.Value() {
-		start := len(text)
-		if len(few) == fewValues || start+len(next) > fewBytes {
-			v.text, v.few = text, few
-			v.sortMany(next, groups)
-			return
-		}
-		text = appendShort(text, next)
-		added, i := value{prefix(text[start:]), uint32(start), uint32(len(text))}, len(few)
-		for few = few[:i+1]; i > 0 && few[i-1].prefix >= added.prefix; i-- {
-			if before := few[i-1]; before.prefix == added.prefix && bytes.Compare(text[before.start:before.end], text[start:]) <= 0 {
-				break
-			}
-			few[i] = few[i-1]
-		}
-		few[i] = added
+// Reset starts a group.
+func (v *Values) Reset() { v.text, v.few, v.next, v.large = v.text[:0], v.few[:0], 0, false }
+
+// Add copies a value in.
+func (v *Values) Add(next []byte) {
+	text, few := v.text, v.few
+	start := len(text)
+	if v.large || len(few) == fewValues || start+len(next) > fewBytes {
+		v.addToMany(next)
+		return
 	}
-	v.text, v.few = text, few
+	text = appendShort(text, next)
+	added, i := value{prefix(text[start:]), uint32(start), uint32(len(text))}, len(few)
+	for few = few[:i+1]; i > 0 && few[i-1].prefix >= added.prefix; i-- {
+		before := few[i-1]
+		if before.prefix == added.prefix && bytes.Compare(text[before.start:before.end], text[start:]) <= 0 {
+			break
+		}
+		few[i] = few[i-1]
+	}
+	few[i] = added
+	v.text, v.few = v.text[:len(text)], v.few[:len(few)]
 }
 
-func (v *Values) sortMany(next []byte, groups *streaming.Groups) {
-	v.many.Reset()
-	for _, early := range v.few {
-		v.many.Add(v.text[early.start:early.end], int(early.end-early.start))
+func (v *Values) addToMany(next []byte) {
+	if !v.large {
+		v.many.Reset()
+		for _, early := range v.few {
+			v.many.Add(v.text[early.start:early.end], int(early.end-early.start))
+		}
+		v.few, v.large = v.few[:0], true
 	}
-	for ok := true; ok; next, ok = groups.Value() {
-		v.many.Add(next, len(next))
+	v.many.Add(next, len(next))
+}
+
+// Sort ends the adding and starts the reading.
+func (v *Values) Sort() {
+	if v.large {
+		v.many.Sort()
 	}
-	v.many.Sort()
-	v.few, v.large = v.few[:0], true
 }
 
 // Next returns the group's next value in byte order, valid until the next call.

@@ -1,8 +1,9 @@
 // Package join is what the join verb, its mapper and its reducer share.
 //
-// On the wire a row is its key, a tab, a tag for its table and then each column
-// that is kept, after a tab. A joined row is the key and then each table's kept
-// columns; semi and anti joins leave the key out, as their table keeps it.
+// On the wire a row is its key, a tab, a tag for its table, a letter for the
+// mapper's type of join and then each column that is kept, after a tab. A joined
+// row is the key and then each table's kept columns; semi and anti joins leave
+// the key out, as their table keeps it.
 package join
 
 import (
@@ -15,6 +16,7 @@ import (
 
 	"relstream/internal/command"
 	"relstream/internal/expr"
+	"relstream/internal/format/sniff"
 	"relstream/internal/table"
 )
 
@@ -48,6 +50,27 @@ func (t *Type) Flag() cli.Flag {
 	return command.Choice(t, "type", "the `TYPE` of join (default inner)", Inner, Left, Right, Full, Semi, Anti)
 }
 
+var letters = map[Type]string{Inner: "", Left: "l", Right: "r", Full: "f", Semi: "s", Anti: "a", "": "?"}
+
+// Letter is what follows the tag of a mapper that was given this type, or none.
+func (t Type) Letter() string { return letters[t] }
+
+// Follows returns an error unless a reducer of type t can join the rows of a mapper that wrote a letter.
+func (t Type) Follows(letter string) error {
+	if letter == t.Letter() || letter == letters[""] && !t.Filters() {
+		return nil
+	}
+	for own, l := range letters {
+		if l == letter && own != "" {
+			return fmt.Errorf("join-map was given --type %s, but this is a join of --type %s; give both the same", own, t)
+		}
+	}
+	return fmt.Errorf("give join-map --type %s too", t)
+}
+
+// MergesKeys reports whether a joined row's key can come from another table than the first.
+func (t Type) MergesKeys() bool { return t == Right || t == Full || t == "" }
+
 // Filters reports whether the join only picks rows of the first table.
 func (t Type) Filters() bool { return t == Semi || t == Anti }
 
@@ -59,6 +82,9 @@ func All(n int) Tables { return 1<<n - 1 }
 
 // Has reports whether table i is in the set.
 func (s Tables) Has(i int) bool { return s>>i&1 == 1 }
+
+// First returns the lowest table of a set that is not empty.
+func (s Tables) First() int { return bits.TrailingZeros32(uint32(s)) }
 
 // Joins returns the tables whose rows are combined for a key that the present
 // ones, of n, have. The others are padded. If it is empty, the key gives no row.
@@ -133,9 +159,10 @@ func owner(list expr.List, tables []string) int {
 }
 
 // Wants is what a table's key, and the other columns that a command speaks of, say about it.
-func Wants(name string, key expr.List, others []expr.Ref) table.Wants {
+func Wants(name string, key expr.List, others []expr.Ref) sniff.Wants {
 	wants := expr.WantsOf(name, false, key.Refs())
 	wants.Add(expr.WantsOf(name, true, others))
+	wants.All = true
 	if ref, ok := key.Single(); ok {
 		wants.Key, wants.KeyName = ref.Position, ref.Name
 	}
@@ -147,4 +174,53 @@ func Others(columns []int, key []expr.Output) []int {
 	return slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
 		return slices.ContainsFunc(key, func(o expr.Output) bool { return o.Node == nil && o.Column == column })
 	})
+}
+
+// Match returns how the tables' keys meet, column by column. A table that is out of sight has a nil compiler.
+func (t Type) Match(tables []*expr.Compiler, keys []expr.List) ([]expr.Match, error) {
+	first := slices.IndexFunc(tables, func(c *expr.Compiler) bool { return c != nil })
+	if first < 0 {
+		return nil, nil
+	}
+	sides := make([][]expr.Expr, len(tables))
+	for i, c := range tables {
+		var err error
+		if sides[i], err = compileKey(c, keys[i]); err != nil {
+			return nil, fmt.Errorf("--on: %w", err)
+		}
+	}
+	columns := make([][]expr.Expr, len(sides[first]))
+	for i, side := range sides {
+		if len(side) != len(columns) && tables[i] != nil {
+			return nil, fmt.Errorf("--on gives %s %s but %s %d", tables[first].Schema.Tables[0].Name,
+				table.Plural(int64(len(columns)), "key column"), tables[i].Schema.Tables[0].Name, len(side))
+		}
+		for k := 0; k < len(side) && len(side) == len(columns); k++ {
+			columns[k] = append(columns[k], side[k])
+		}
+	}
+	matches := make([]expr.Match, len(columns))
+	for k, column := range columns {
+		var err error
+		if matches[k], err = expr.NewMatch(column); err != nil {
+			return nil, err
+		}
+		matches[k].KeepsSpelling = !t.MergesKeys()
+	}
+	return matches, nil
+}
+
+func compileKey(c *expr.Compiler, key expr.List) ([]expr.Expr, error) {
+	if c == nil {
+		return key.Unbound(), nil
+	}
+	outputs, err := key.Bind(c.Schema)
+	if err != nil {
+		return nil, err
+	}
+	exprs, err := c.Outputs(outputs)
+	for k := range exprs {
+		exprs[k].Label = c.Schema.Tables[0].Name + "." + exprs[k].Label
+	}
+	return exprs, err
 }

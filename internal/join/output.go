@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
 	"relstream/internal/operator"
 	"relstream/internal/table"
@@ -21,6 +22,7 @@ type Output struct {
 	op       *operator.Operator
 	list     expr.List
 	labels   []string
+	types    []value.Type
 	compiler *expr.Compiler
 	columns  *expr.Projection
 	line     []byte
@@ -42,6 +44,11 @@ func (o *Output) Flags() []cli.Flag {
 		command.Func("labels", "`NAMES` for the joined row's columns, between commas", func(text string) error {
 			o.labels = append(o.labels, table.SplitNames(text)...)
 			return nil
+		}),
+		command.Func("row-types", "the `TYPES` of the joined row's columns, between commas", func(text string) error {
+			types, err := value.ParseTypes(text, 2*table.MaxColumns)
+			o.types = append(o.types, types...)
+			return err
 		}),
 	}
 }
@@ -72,7 +79,7 @@ func (o *Output) project(start int) (err error) {
 	out.Buf = out.Buf[:start]
 	o.row.SetLine(o.line)
 	if o.compiler == nil {
-		layout := &table.Layout{Width: o.row.Width()}
+		layout := &table.Layout{Width: o.row.Width(), Types: o.types}
 		if len(o.labels) == layout.Width {
 			layout.Names = o.labels
 		}

@@ -4,7 +4,8 @@ import "relstream/internal/expr"
 
 // Copy writes a list's columns (all, if it is nil) of the rows that meet where (all, if it is nil).
 func (m *Mapper) Copy(files []string, where *expr.Node, list expr.List) error {
-	return m.ReadOne(files, append(where.Refs(), list.Refs()...), func(in *Input, c *expr.Compiler) error {
+	m.PrintRows()
+	return m.ReadOne(files, append(where.Refs(), list.RefsOrAll()...), func(in *Input, c *expr.Compiler) error {
 		passes, err := c.Filter(where)
 		if err != nil {
 			return err

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
+	"strings"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/codec"
 	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
+	"relstream/internal/format/sniff"
 	"relstream/internal/table"
 )
 
@@ -20,19 +21,26 @@ type Mapper struct {
 	// Tables are the names of the tables, in order. Until Name is called, only those that flags gave.
 	Tables []string
 
-	reading  table.Flags
+	reading  sniff.Flags
+	layouts  map[int]*table.Layout // of the tables that Open has seen
+	escaped  []Pattern             // the files of a table that are escaped, where only some are
 	patterns []Pattern
 	named    string // --table
 	marked   bool
 }
 
 // NewMapper returns the frame for a mapper.
-func NewMapper() *Mapper { return &Mapper{Operator: newOperator()} }
+func NewMapper() *Mapper { return &Mapper{Operator: newOperator(), layouts: map[int]*table.Layout{}} }
 
 // Main runs the command c, and exits.
 func (m *Mapper) Main(c command.Command) {
 	c.Flags = append(c.Flags, command.String(&m.named, "table", "the input is the table `NAME`"))
 	c.Flags = slices.Concat(c.Flags, m.reading.Declare(), m.reading.DeclareLayout())
+	c.Flags = append(c.Flags, command.Func("unescape-input",
+		"--unescape, but only for the file at `PATH`, which may end in *", func(path string) error {
+			m.escaped = append(m.escaped, Pattern{Path: path})
+			return nil
+		}))
 	m.main(c)
 }
 
@@ -63,8 +71,14 @@ func (m *Mapper) ReadOne(files []string, refs []expr.Ref, read func(*Input, *exp
 		name = cmp.Or(m.named, table.Stem(files[0]))
 	}
 	m.Tables = []string{name}
-	return m.Read(Source{Files: files, Tables: []int{0}}, expr.WantsOf(name, false, refs),
-		func(in *Input) error { return read(in, in.Roles[0].Compiler) })
+	t, err := m.Open(Source{Files: files, Tables: []int{0}}, expr.WantsOf(name, false, refs))
+	if err != nil {
+		return err
+	}
+	if err := m.CheckTypes(); err != nil {
+		return err
+	}
+	return m.Read(t, func(in *Input) error { return read(in, in.Roles[0].Compiler) })
 }
 
 // A Source is some files, or stdin if there are none, that hold the rows of one table or more.
@@ -73,31 +87,90 @@ type Source struct {
 	Tables []int
 }
 
-// Read calls read for each file of a source. A table without lines is not read at all.
-func (m *Mapper) Read(source Source, wants table.Wants, read func(*Input) error) error {
-	var splits []*Split
+// An Opened is a Source whose layout is settled.
+type Opened struct {
+	Source
+	splits []*Split
+}
+
+// Open settles the layout of a source: by the flags, or else by its first rows.
+func (m *Mapper) Open(source Source, wants sniff.Wants) (*Opened, error) {
+	t := &Opened{Source: source}
 	for _, name := range source.Files {
-		splits = append(splits, &Split{mapper: m, path: name})
+		t.splits = append(t.splits, &Split{mapper: m, path: name})
 	}
-	if splits == nil {
-		splits = []*Split{{mapper: m, path: "-"}}
+	if t.splits == nil {
+		t.splits = []*Split{{mapper: m, path: "-"}}
 	}
-	settings, err := m.reading.For(m.Tables[source.Tables[0]], m.Tables)
-	if err != nil {
-		return err
+	for _, index := range source.Tables {
+		settings, err := m.reading.For(m.Tables[index], m.Tables)
+		if err == nil && settings.Layout == nil {
+			settings.Layout, err = m.findLayout(t.splits, settings.Options, wants)
+		}
+		if err != nil {
+			return nil, err
+		}
+		m.layouts[index] = settings.Layout
 	}
+	return t, nil
+}
+
+// Compiler returns one for a table that has been opened or whose layout the
+// flags give. It returns nil for one that is out of sight, or has no lines.
+func (m *Mapper) Compiler(index int) *expr.Compiler {
+	l := m.layouts[index]
+	if l == nil {
+		settings, _ := m.reading.For(m.Tables[index], m.Tables) // Open has reported any error
+		l = settings.Layout
+	}
+	if l == nil || l.Width == 0 {
+		return nil
+	}
+	return &expr.Compiler{Schema: expr.NewSchema(m.Tables[index], l)}
+}
+
+// Compilers returns the Compiler of each table.
+func (m *Mapper) Compilers() []*expr.Compiler {
+	compilers := make([]*expr.Compiler, len(m.Tables))
+	for i := range compilers {
+		compilers[i] = m.Compiler(i)
+	}
+	return compilers
+}
+
+// CheckMatchesAlone returns an error if dates of no one meaning are to meet
+// those of a table that is out of sight, where the same spelling may have one.
+func (m *Mapper) CheckMatchesAlone(matches []expr.Match) error {
+	for _, match := range matches {
+		if match.Type.Kind.IsTime() && match.Type.Unsure && slices.Contains(m.Compilers(), nil) {
+			return errors.New("dates that are to be matched can be read in two ways; " + value.DateAdvice)
+		}
+	}
+	return nil
+}
+
+// CheckTypes returns an error if --types speaks of a column that no table has, provided that all are in sight.
+func (m *Mapper) CheckTypes() error {
+	var declared []sniff.Declaration
+	var layouts []*table.Layout
+	for index, name := range m.Tables {
+		settings, err := m.reading.For(name, m.Tables)
+		if l := m.layouts[index]; err != nil || l == nil || l.Width == 0 {
+			return err
+		}
+		declared, layouts = append(declared, settings.Types...), append(layouts, m.layouts[index])
+	}
+	return sniff.CheckDeclarations(declared, layouts)
+}
+
+// Read calls read for each file of a source. A table without lines is not read at all.
+func (m *Mapper) Read(t *Opened, read func(*Input) error) error {
 	if err := m.markSplit(); err != nil {
 		return err
 	}
-	layout := settings.Layout
-	if layout == nil {
-		if layout, err = m.sniff(splits, settings.Options, wants); err != nil {
-			return err
-		}
-	}
-	for _, split := range splits {
-		if layout.Width > 0 {
-			if err := m.readSplit(split, source.Tables, layout, read); err != nil {
+	for _, split := range t.splits {
+		if m.layouts[t.Tables[0]].Width > 0 {
+			if err := m.readSplit(split, t.Tables, read); err != nil {
 				return err
 			}
 		}
@@ -114,82 +187,37 @@ func (m *Mapper) markSplit() error {
 	return err
 }
 
-func (m *Mapper) readSplit(split *Split, tables []int, layout *table.Layout, read func(*Input) error) error {
+func (m *Mapper) readSplit(split *Split, tables []int, read func(*Input) error) error {
+	layout := *m.layouts[tables[0]]
 	if err := split.open(layout.Encoding, layout.Exact); err != nil {
 		return err
 	}
 	defer split.close()
-	in := &Input{Reader: table.NewReader(split.source, layout, split.atTop()), split: split}
-	in.BadRow = func(e *table.LineError) error { return split.Reject(e.Line, e.Err) }
-	for _, index := range tables {
-		settings, err := m.reading.For(m.Tables[index], m.Tables)
-		if err != nil {
-			return err
+	isEscaped := func(p Pattern) bool {
+		return p.Matches("/"+strings.TrimPrefix(split.Name(), "/")) || p.Matches(split.Name())
+	}
+	layout.Escaped = layout.Escaped || split.escaped || slices.ContainsFunc(m.escaped, isEscaped)
+	if err := split.watchEnd(&layout); err != nil {
+		return split.explain(err, nil)
+	}
+	in := &Input{Reader: table.NewReader(split.source, &layout, split.atTop()), split: split}
+	in.BadRow = func(e *table.LineError) error {
+		if errors.Is(e.Err, table.ErrSpareField) && streaming.Property(WidenProperty) != "" {
+			return command.WithStatus(StatusWiden, split.Fail(e.Line, e.Err))
 		}
-		own := *layout
-		own.Values = settings.Values
-		in.Roles = append(in.Roles, Role{index, &expr.Compiler{Schema: expr.NewSchema(m.Tables[index], &own)}})
+		return split.Reject(e.Line, e.Err)
+	}
+	for _, index := range tables {
+		in.Roles = append(in.Roles, Role{index, m.Compiler(index)})
 	}
 	err := cmp.Or(read(in), in.Err())
-	m.Counters[Headers] += in.Skipped.Headers
-	m.Counters[Titles] += in.Skipped.Titles
-	m.Counters[Empty] += in.Skipped.Empty
-	return split.explain(err, in.Reader)
-}
-
-// sniff settles a layout for a mapper that was given none.
-func (m *Mapper) sniff(splits []*Split, options table.Options, wants table.Wants) (*table.Layout, error) {
-	first := splits[0]
-	options.FileName, options.Lenient = first.Name(), true
-	if path, ok := first.localPath(); ok {
-		if header, err := os.ReadFile(table.HeaderPath(path)); err == nil && table.IsPart(path) {
-			layout := table.ExactLayout(header, options.Values)
-			return &layout, nil
-		}
-	}
-	var samples []table.Sample
-	for _, split := range splits {
-		head, err := split.head(options.Encoding, len(splits) > 1)
-		if err != nil {
-			return nil, err
-		}
-		samples = append(samples, table.Sample{File: split.Name(), Head: head})
-	}
-	if len(samples[0].Lines) == 0 && first.isTaskInput() {
-		return &table.Layout{}, nil
-	}
-	if head, ok := first.fileHead(samples[0].Head, options.Encoding); ok {
-		samples[0].Head = head
-	} else if first.isTaskInput() {
-		if err := m.checkOwnRows(samples[0].Head, &options, wants); err != nil {
-			return nil, fmt.Errorf("%s: %w", first.Name(), err)
-		}
-	}
-	found, err := table.Sniff(samples, options, wants)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", first.Name(), err)
-	}
-	if !first.atTop() && !first.sawFileHead {
-		found.Titles = nil // in the middle of a file they are bad rows
-	}
-	return &found.Layout, nil
-}
-
-// checkOwnRows decides whether a split whose file is out of reach shows enough by itself.
-func (m *Mapper) checkOwnRows(head table.Head, options *table.Options, wants table.Wants) error {
-	if m.Task.Start == 0 {
-		onlySplit := streaming.Property("mapreduce.job.maps") == "1" || codec.Of(m.Task.InputFile) != codec.None
-		partial := len(head.Lines) == 1 && !onlySplit
-		if partial && options.Header == 0 && !slices.ContainsFunc(head.Lines[0], func(c byte) bool { return c-'0' <= 9 }) {
-			return errors.New("this split is too short to tell whether its one line is a header; give --header or --no-header")
-		}
-		return nil
-	}
-	if names := wants.Names; len(names) > 0 {
-		return fmt.Errorf("column %q cannot be found, as this split does not start its file; give positions, or --separator, --width and --names, or use hadooprun", names[0])
-	}
-	options.Header = table.No
-	return nil
+	m.Counters[Headers] += in.Tidied.Headers
+	m.Counters[Titles] += in.Tidied.Titles
+	m.Counters[Comments] += in.Tidied.Comments
+	m.Counters[Footers] += in.Tidied.Footers
+	m.Counters[Empty] += in.Tidied.Empty
+	m.Counters[Short] += in.Tidied.Short
+	return cmp.Or(split.before.Check(), split.explain(err, in.Reader))
 }
 
 // Lines reads files, or stdin if there are none, as plain lines.
@@ -208,8 +236,8 @@ func (m *Mapper) Lines(files []string, read func(split *Split, number int64, lin
 		}
 		err := split.source.Lines(func(number int64, line []byte) error { return cmp.Or(read(split, number, line), m.Out.Err()) })
 		split.close()
-		if err != nil {
-			return split.explain(err, nil)
+		if err := cmp.Or(split.before.Check(), split.explain(err, nil)); err != nil {
+			return err
 		}
 	}
 	return nil

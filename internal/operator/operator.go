@@ -5,6 +5,7 @@ package operator
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/command"
+	"relstream/internal/format/tsv"
 	"relstream/internal/ordering"
 )
 
@@ -23,12 +25,15 @@ const (
 	SupervisedProperty = "relstream.supervised"
 	// MarkProperty asks a mapper to start its output with its split's start and file.
 	MarkProperty = "relstream.mark.splits"
+	// WidenProperty says that a verb will plan again if a column that it dropped as empty has a value.
+	WidenProperty = "relstream.widen"
 )
 
 // Exit statuses on which a verb plans its job again.
 const (
-	StatusSplitInQuotes = 13
-	StatusTooBig        = 14
+	StatusUnsplit = 13
+	StatusTooBig  = 14
+	StatusWiden   = 15
 )
 
 // CounterGroup holds all our counters.
@@ -36,10 +41,19 @@ const CounterGroup = "relstream"
 
 // Counters that any operator may have.
 const (
-	BadRows = "bad rows skipped"
-	Headers = "header lines skipped"
-	Titles  = "title lines skipped"
-	Empty   = "empty lines skipped"
+	BadRows  = "bad rows skipped"
+	Headers  = "header lines skipped"
+	Titles   = "title lines skipped"
+	Comments = "comment lines skipped"
+	Footers  = "footer lines skipped"
+	Empty    = "empty lines skipped"
+	Short    = "short rows ended in nulls"
+)
+
+// Counters through which a verb learns what the backslashes in its output mean.
+const (
+	Breaks     = "tabs and line breaks escaped"
+	Lookalikes = "backslashes like escapes"
 )
 
 // DefaultMemory is an operator's budget where nothing else sets one. It fits
@@ -56,6 +70,7 @@ type Operator struct {
 
 	name       string
 	maxBadRows int
+	printer    *tsv.Writer
 }
 
 func newOperator() Operator {
@@ -81,9 +96,20 @@ func (o *Operator) main(c command.Command) {
 		if err := o.Out.Flush(); err != nil {
 			return err
 		}
+		if o.printer != nil && o.Supervised() {
+			o.Counters[Breaks], o.Counters[Lookalikes] = o.printer.Breaks, o.printer.Lookalikes
+		}
 		return o.report()
 	}
 	command.Main(c)
+}
+
+// PrintRows makes Out the job's result, which is TSV, where it was lines for a reducer. Call it before Out is used.
+func (o *Operator) PrintRows() { o.printTo(os.Stdout) }
+
+func (o *Operator) printTo(stdout io.Writer) {
+	o.printer = tsv.NewWriter(stdout, tsv.Mode(streaming.Property(tsv.ModeProperty)))
+	o.Out = streaming.NewWriter(o.printer)
 }
 
 // Supervised reports whether a verb will check the job's counters.

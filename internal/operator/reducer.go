@@ -18,6 +18,9 @@ import (
 // A Reducer is an Operator that reads key groups from stdin.
 type Reducer struct {
 	Operator
+	// Combines is set if the output is for another reducer.
+	Combines bool
+
 	header []string
 }
 
@@ -35,7 +38,9 @@ func (r *Reducer) Main(c command.Command, reduce func(*streaming.Groups) error) 
 			return fmt.Errorf("unexpected argument %q: the input is stdin; see %s --help", args[0], c.Name)
 		}
 		if r.header != nil {
-			r.Out = streaming.NewWriter(&headed{os.Stdout, table.HeaderLine(r.header)})
+			r.printTo(&headed{os.Stdout, table.HeaderLine(r.header)})
+		} else if !r.Combines {
+			r.PrintRows()
 		}
 		input, err := r.input()
 		if err != nil {

@@ -13,6 +13,8 @@ import (
 	"relstream/hadoop/streaming"
 	"relstream/internal/codec"
 	"relstream/internal/command"
+	"relstream/internal/format/sniff"
+	"relstream/internal/snapshot"
 	"relstream/internal/table"
 )
 
@@ -28,8 +30,10 @@ type Split struct {
 	path   string // - for stdin
 	file   io.Closer
 	source *table.Source
+	before *snapshot.Snapshot // of a file argument
 
-	sawFileHead bool
+	escaped     bool  // it is a part of an output folder that has escapes
+	wide        bool  // it is UTF-16
 	linesBefore int64 // in the file, once counted
 }
 
@@ -57,6 +61,9 @@ func (s *Split) open(encoding string, exact bool) error {
 	}
 	var raw io.Reader = os.Stdin
 	if s.path != "-" {
+		if s.before == nil {
+			s.before = snapshot.Take(s.path)
+		}
 		file, err := codec.Open(s.path)
 		if err != nil {
 			return s.explain(err, nil)
@@ -71,7 +78,7 @@ func (s *Split) open(encoding string, exact bool) error {
 	if err == nil && text.Wide && s.isTaskInput() {
 		err = errors.New("Hadoop cannot find the lines of UTF-16; convert the file with iconv -f utf-16 -t utf-8, or use a verb")
 	}
-	s.source = table.NewSource(text, false)
+	s.source, s.wide = table.NewSource(text, false), text.Wide
 	return s.explain(err, nil)
 }
 
@@ -79,20 +86,28 @@ func (s *Split) close() {
 	if s.file != nil {
 		_ = s.file.Close() // it was only read
 	}
+	if s.source != nil {
+		s.source.Close()
+	}
 	s.file, s.source = nil, nil
 }
 
-// head returns the split's first lines. With release, a file that can be opened again is closed.
-func (s *Split) head(encoding string, release bool) (table.Head, error) {
-	if err := s.open(encoding, false); err != nil {
-		return table.Head{}, err
+// sample returns the split's first lines. A file that can be opened again is closed, and gives at most so many.
+func (s *Split) sample(encoding string, exact bool, lines int) (sniff.Sample, error) {
+	sample := sniff.Sample{File: s.Name()}
+	if err := s.open(encoding, exact); err != nil {
+		return sample, err
 	}
-	head, err := s.source.Head()
-	if info, statErr := os.Stat(s.path); release && statErr == nil && info.Mode().IsRegular() {
+	var err error
+	sample.Head, err = s.source.Head()
+	if info, statErr := os.Stat(s.path); s.path != "-" && statErr == nil && info.Mode().IsRegular() {
+		if codec.Of(s.path) == codec.None && !s.wide {
+			sample.Path = s.path
+		}
+		sample.Head = sample.First(lines)
 		s.close()
-		head = head.First(100)
 	}
-	return head, s.explain(err, nil)
+	return sample, s.explain(err, nil)
 }
 
 // plainFile opens the local, uncompressed file of which stdin is a split.
@@ -118,14 +133,16 @@ func (s *Split) fileHead(own table.Head, encoding string) (table.Head, bool) {
 		if err != nil {
 			return table.Head{}
 		}
-		head, _ := table.NewSource(text, false).Head() // what was read is enough to judge by
-		return head
+		source := table.NewSource(text, false)
+		defer source.Close()
+		head, _ := source.Head() // what was read is enough to judge by
+		return head.First(table.HeadLines)
 	}
 	there := headAt(s.mapper.Task.Start).Lines
 	if !s.atTop() && len(there) > 0 {
 		there = there[1:] // the previous split's
 	}
-	if s.sawFileHead = len(there) > 0 && bytes.Equal(there[0], own.Lines[0]); !s.sawFileHead {
+	if len(there) == 0 || !bytes.Equal(there[0], own.Lines[0]) {
 		return own, false
 	}
 	return headAt(0), true
@@ -150,6 +167,7 @@ func (s *Split) countLinesBefore() bool {
 	defer file.Close()
 	// The line that holds the split's first byte is the last of the split before.
 	lines := streaming.NewReader(io.LimitReader(file, s.mapper.Task.Start+1), math.MaxInt32)
+	defer lines.Close()
 	for {
 		block, err := lines.Block()
 		if err != nil {
@@ -191,20 +209,38 @@ func (s *Split) explain(err error, r *table.Reader) error {
 		}
 		return fmt.Errorf("%s: %w", s.Name(), err)
 	}
-	if r != nil && s.isTaskInput() && (errors.Is(err, table.ErrOpenQuote) && !s.endsFile() || !s.atTop() && s.mayStartInQuotes(r)) {
-		return command.WithStatus(StatusSplitInQuotes, fmt.Errorf(
-			"%w; if a quoted field with a line break lies across the edge of this split, run the job with -D %s=%s", err, UnsplitProperty, UnsplitSize))
+	if r != nil && s.isTaskInput() &&
+		(errors.Is(err, table.ErrOpenQuote) && !s.isWholeFile() || !s.atTop() && s.mayStartInQuotes(r)) {
+		return askUnsplit(err, "if a quoted field with a line break lies across the edge of this split")
 	}
 	return err
 }
 
-// endsFile reports whether the split is known to be a whole file.
-func (s *Split) endsFile() bool {
-	if path, ok := s.localPath(); ok {
-		info, err := os.Stat(path)
-		return err == nil && s.atTop() && s.mapper.Task.Length >= info.Size()
+func askUnsplit(err error, why string) error {
+	err = fmt.Errorf("%w; %s, run the job with -D %s=%s", err, why, UnsplitProperty, UnsplitSize)
+	return command.WithStatus(StatusUnsplit, err)
+}
+
+// bytesAfter returns how much of the file follows the split, or false if that is not known.
+func (s *Split) bytesAfter() (int64, bool) {
+	task := s.mapper.Task
+	c := codec.Of(task.InputFile)
+	if !s.isTaskInput() || c != codec.None && c != codec.Bzip2 ||
+		streaming.Property(UnsplitProperty) == UnsplitSize || streaming.Property("mapreduce.job.maps") == "1" {
+		return 0, true
 	}
-	return streaming.Property(UnsplitProperty) == UnsplitSize
+	if path, ok := s.localPath(); ok {
+		if info, err := os.Stat(path); err == nil {
+			return max(info.Size()-task.Start-task.Length, 0), true
+		}
+	}
+	return 0, false
+}
+
+// isWholeFile reports whether the split is known to be all of its file.
+func (s *Split) isWholeFile() bool {
+	after, known := s.bytesAfter()
+	return s.atTop() && known && after == 0
 }
 
 func (s *Split) mayStartInQuotes(r *table.Reader) bool {
@@ -217,6 +253,7 @@ func (s *Split) mayStartInQuotes(r *table.Reader) bool {
 	start := s.mapper.Task.Start
 	from := max(start-table.MaxQuoted, 0)
 	lines := streaming.NewReader(io.NewSectionReader(file, from, math.MaxInt64-from), math.MaxInt32)
+	defer lines.Close()
 	for read := from; read <= start; {
 		line, err := lines.Line()
 		if err != nil || bytes.Count(line, []byte{'"'})%2 == 1 {

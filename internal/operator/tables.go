@@ -22,8 +22,8 @@ type Pattern struct{ Table, Path string }
 // Arg returns the flag that gives a mapper the pattern.
 func (p Pattern) Arg() string { return "--input=" + p.Table + "=" + p.Path }
 
-// matches reports whether a file's URI fits. A relative path fits beneath any folder.
-func (p Pattern) matches(uri string) bool {
+// Matches reports whether a file's URI fits. A relative path fits beneath any folder.
+func (p Pattern) Matches(uri string) bool {
 	text, open := strings.CutSuffix(p.Path, "*")
 	if !strings.HasPrefix(text, "/") && streamargs.Scheme(text) == "" {
 		text = "/" + text
@@ -36,7 +36,7 @@ func Match(patterns []Pattern, uri string) []string {
 	var tables []string
 	longest := 0
 	for _, p := range patterns {
-		if len(p.Path) >= longest && p.matches(uri) {
+		if len(p.Path) >= longest && p.Matches(uri) {
 			if len(p.Path) > longest {
 				tables, longest = nil, len(p.Path)
 			}

@@ -2,10 +2,13 @@ package ordering
 
 import (
 	"errors"
+	"math"
 
 	"relstream/hadoop/streaming"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
 	"relstream/internal/table"
+	"relstream/internal/wire"
 )
 
 // A Key is the compiled --by and --per of order.
@@ -13,11 +16,13 @@ import (
 // On the wire a line is a key, a tab, a rank, a tab and the row. The reducer
 // sorts the values of each key, which breaks ties by the whole row. For a total
 // order the key is the sort key and the rank is empty. With a limit the key is
-// the group and the rank is the sort key, so any partitioner will do.
+// the group and the rank is the limit, a colon and the sort key, so any
+// partitioner will do.
 type Key struct {
 	Columns []*Column
-	values  []expr.Value
-	group   []expr.Cell
+	// Group is that of --per. It has no columns without one.
+	Group  *wire.Key
+	values []expr.ValueFunc
 }
 
 // CheckFlags checks that --by, --per and --limit, which is negative if not given, go together.
@@ -37,44 +42,51 @@ func NewKey(c *expr.Compiler, by, per expr.List) (*Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Key{}
-	if k.values, err = c.Outputs(outputs); err != nil {
-		return nil, err
-	}
-	for i, v := range k.values {
-		k.Columns = append(k.Columns, NewColumn(v))
-		k.Columns[i].Descending = outputs[i].Descending
-	}
-	if per == nil {
-		return k, nil
-	}
-	group, err := c.ProjectList(per)
+	exprs, err := c.Outputs(outputs)
 	if err != nil {
 		return nil, err
 	}
-	k.group = group.Cells
-	return k, nil
+	k := &Key{}
+	for i, e := range exprs {
+		k.Columns, k.values = append(k.Columns, NewColumn(e)), append(k.values, c.Ranked(e))
+		k.Columns[i].descending = outputs[i].Descending
+	}
+	group, err := per.Bind(c.Schema)
+	if err != nil {
+		return nil, err
+	}
+	k.Group, err = wire.NewKey(c, group, nil)
+	return k, err
 }
 
 // Append appends the row's sort key.
-func (k *Key) Append(dst []byte, row *table.Rows) []byte {
+func (k *Key) Append(dst []byte, row *table.Rows) []byte { return k.AppendStart(dst, row, math.MaxInt) }
+
+// AppendStart is Append for a row that is too long to hold twice. It stops each text at size bytes.
+func (k *Key) AppendStart(dst []byte, row *table.Rows, size int) []byte {
 	for i, column := range k.Columns {
-		dst = column.appendKey(dst, k.values[i].Bytes(row))
+		v := k.values[i](row)
+		if column.Note(v); !v.Kind.IsNumeric() {
+			v.Plain = v.Plain[:min(len(v.Plain), size)]
+		}
+		dst = value.AppendSortKey(dst, v, column.descending)
 	}
 	return dst
 }
 
-// AppendGroup appends the key of the row's group.
-func (k *Key) AppendGroup(dst []byte, row *table.Rows) []byte {
-	for i := range k.group {
-		value := k.group[i].Get(row)
-		if k.group[i].IsNull(value) {
-			value = nil
-		}
-		dst = appendGroupKey(dst, value)
+// Write writes the whole sort key of a row that AppendStart has seen.
+func (k *Key) Write(out *streaming.Writer, row *table.Rows) {
+	for i, column := range k.Columns {
+		out.Buf = value.WriteSortKey(out.Buf, k.values[i](row), column.descending, func(buf []byte) []byte {
+			out.Buf = buf
+			out.Drain()
+			return out.Buf
+		})
 	}
-	return dst
 }
+
+// LongestBound is how many bytes of a key decide which reducer gets it.
+const LongestBound = 64
 
 // TokenOptions makes KeyFieldBasedPartitioner look at a key's Token alone.
 const TokenOptions = "-k1.1,1.4"

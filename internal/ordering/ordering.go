@@ -1,109 +1,111 @@
-// Package ordering is the total order of order, min and max: numbers by value,
-// then text by bytes, then nulls. It writes values as keys whose bytes sort so,
-// and notices a column for which that order would mislead.
+// Package ordering is the keys of order, and the watch on a column that order,
+// min or max ranks without knowing what it holds.
 package ordering
 
 import (
-	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
-	"relstream/internal/decimal"
+	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
+	"relstream/internal/table"
 )
 
-// Keys start with their class. Numbers take 1 to 3.
+// CounterPrefix starts the names of the counters that carry tallies.
+const CounterPrefix = "ordered column "
+
+// MaxCounted is how many columns may report through counters, of which Hadoop allows 120.
+const MaxCounted = 16
+
+// The counters of a column.
 const (
-	classTextDescending = '0'
-	classText           = '4'
-	classNull           = '9'
+	balance      = "numbers and dates twice less text" // above zero if it is a column of those
+	oddNumbers   = "numbers in a spelling"
+	oddDates     = "dates in a spelling"
+	placeholders = "placeholder "
 )
 
-// Within a key, text ends with textEnd, and bytes up to escape are escaped, so
-// that a key is never a prefix of another and holds no tab or line break.
-const (
-	textEnd = 0x0c
-	escape  = 0x0e
-)
-
-// A Column orders the values of one expression.
+// A Column counts the kinds of value in a ranked expression that may be of any
+// kind. One split may see only the numbers and another only the NAs, so the
+// counts add up over a job, as counters.
 type Column struct {
-	Descending bool
+	label      string
+	descending bool
+	isText     bool // by its type, so there is nothing to watch
 
-	label  string
-	asText bool
-	tally  tally
+	typed, oddNumbers, oddDates, placeholders, other int64
+	placeholder                                      string // the first
 }
 
-// NewColumn returns the order of a value. One that is text by its type sorts as bytes.
-func NewColumn(v expr.Value) *Column { return &Column{label: v.Label, asText: v.Type == expr.Text} }
-
-func (c *Column) appendNumber(dst, value []byte) ([]byte, bool) {
-	if c.asText {
-		return dst, false
-	}
-	dst, ok := decimal.AppendSortKey(dst, value, c.Descending)
-	if ok {
-		c.tally.numbers++
-	} else {
-		c.tally.text(value)
-	}
-	return dst, ok
+// NewColumn returns the watch on an expression.
+func NewColumn(e expr.Expr) *Column {
+	return &Column{label: e.Label, isText: e.Type.Kind == value.Text}
 }
 
-// appendKey appends value's sort key. The empty value is null.
-func (c *Column) appendKey(dst, value []byte) []byte {
-	if len(value) == 0 {
-		return append(dst, classNull)
-	}
-	dst, isNumber := c.appendNumber(dst, value)
+// Note counts a value.
+func (c *Column) Note(v value.Value) {
 	switch {
-	case isNumber:
-		return dst
-	case c.Descending:
-		dst = append(dst, classTextDescending)
-		for _, b := range value {
-			dst = append(dst, 'p'-b>>4, 'p'-b&15)
+	case v.Kind.IsNumeric() || v.Kind.IsTime():
+		c.typed++
+	case v.Kind != value.Text || c.isText || len(v.Text) == 0:
+	case value.IsPlaceholder(v.Text):
+		if c.placeholders++; c.placeholder == "" {
+			c.placeholder = string(v.Text)
 		}
-		return append(dst, '~')
-	}
-	return appendText(append(dst, classText), value)
-}
-
-// appendGroupKey appends a key that sorts as appendKey's does but tells 01 from 1, as groups must.
-func appendGroupKey(dst, value []byte) []byte {
-	if len(value) == 0 {
-		return append(dst, classNull)
-	}
-	dst, isNumber := decimal.AppendSortKey(dst, value, false)
-	if !isNumber {
-		dst = append(dst, classText)
-	}
-	return appendText(dst, value)
-}
-
-func appendText(dst, text []byte) []byte {
-	for _, b := range text {
-		if b <= escape {
-			dst, b = append(dst, escape), b+' '
+	case !value.NeedsSpelling(v.Text):
+		c.other++
+	default:
+		if _, isDate := value.ScanDate(v.Text); isDate {
+			c.oddDates++
+		} else {
+			c.oddNumbers++
 		}
-		dst = append(dst, b)
 	}
-	return append(dst, textEnd)
 }
 
-// AppendRanked appends a value that is not null in a form that sorts in
-// ascending order, ties broken by bytes, and from which Unrank recovers it.
-func (c *Column) AppendRanked(dst, value []byte) []byte {
-	dst, isNumber := c.appendNumber(dst, value)
-	if isNumber {
-		return append(append(dst, ' '), value...)
-	}
-	return append(append(dst, classText), value...)
+func counterName(index int, what string) string {
+	return fmt.Sprintf("%s%d: %s", CounterPrefix, index+1, what)
 }
 
-// Unrank returns the value that AppendRanked was given, and whether it is a number.
-func Unrank(ranked []byte) (value []byte, isNumber bool) {
-	if len(ranked) > 0 && ranked[0] == classText {
-		return ranked[1:], false
+// Tally adds what the column has seen to counters, as column number index.
+func (c *Column) Tally(counters map[string]int64, index int) {
+	for what, n := range map[string]int64{
+		balance:    2*(c.typed+c.oddNumbers+c.oddDates) - c.other,
+		oddNumbers: c.oddNumbers, oddDates: c.oddDates, placeholders + c.placeholder: c.placeholders,
+	} {
+		if n != 0 {
+			counters[counterName(index, what)] += n
+		}
 	}
-	return ranked[bytes.IndexByte(ranked, ' ')+1:], len(ranked) > 0
+}
+
+// Check returns an error if the counters show that the column's order would mislead.
+func (c *Column) Check(counters map[string]int64, index int) error {
+	count := func(what string) int64 { return counters[counterName(index, what)] }
+	asText := fmt.Sprintf("to order it as text, give --types %s=text", c.label)
+	if count(balance) <= 0 {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(counters)) {
+		if word, ok := strings.CutPrefix(name, counterName(index, placeholders)); ok {
+			return fmt.Errorf("%w; %s", PlaceholderAmongNumbers(c.label, []byte(word)), asText)
+		}
+	}
+	if count(oddNumbers) > 0 {
+		return fmt.Errorf("%s has numbers with commas or signs of no one meaning; %s, or --types %[1]s=number; %[3]s",
+			c.label, value.DecimalAdvice, asText)
+	}
+	if count(oddDates) > 0 {
+		return fmt.Errorf("%s has dates in a spelling of no one meaning; %s; %s", c.label, value.DateAdvice, asText)
+	}
+	return nil
+}
+
+// PlaceholderAmongNumbers is the error for a word such as NA in a column of numbers or dates.
+func PlaceholderAmongNumbers(label string, word []byte) error {
+	return fmt.Errorf("%s has %s among numbers or dates; if it stands for a missing value, give --null %s",
+		label, table.Excerpt(word), command.ForShell(string(word)))
 }

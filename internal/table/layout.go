@@ -1,134 +1,103 @@
-// Package table reads delimited text as rows and columns. Sniff settles a
-// table's Layout from its first lines, and a Reader applies that Layout to any
-// split of it.
+// Package table reads delimited text as rows and columns. A Reader applies a
+// Layout, which package sniff finds, to any split of a table.
 package table
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"relstream/internal/codec"
-	"relstream/internal/decimal"
+	"relstream/internal/core/value"
 )
 
 // Limits on input. Past them a table is refused.
 const (
-	MaxLine    = 128 << 20
-	MaxQuoted  = 16 << 20 // a row that runs over several lines
-	MaxColumns = 16384
-	maxHeader  = 512 << 10
-	maxTitles  = 32 << 10
+	MaxLine     = 128 << 20
+	MaxQuoted   = 16 << 20 // a row that runs over several lines
+	MaxColumns  = 16384
+	MaxHeader   = 512 << 10
+	MaxComments = 4 << 20 // above a table
 
 	// maxExactLine is for a verb's output, where one line can hold a whole group.
 	maxExactLine = 2 << 30
 )
 
-// A Separator is the text between fields.
-type Separator string
+// A Layout is all that is needed to read any split of a table.
+type Layout struct {
+	Dialect
+	Encoding string
+	Exact    bool // a verb's output: every line is a row
 
-// Separators with rules of their own. All others follow RFC 4180.
+	Width  int      // zero if the table has no lines, and so any columns
+	Spare  int      // how many empty fields may trail a row
+	Ragged bool     // a short row ends in nulls
+	Names  []string // nil if the table has no header
+	Types  []value.Type
+
+	Titles, Footers []string // lines to skip
+	Comments        Comments
+	// Footer is how many more lines at the end of each file are no rows, or UnseenFooter.
+	Footer int
+}
+
+// UnseenFooter says that the end of some file was out of reach, so whoever reads it must look for a footer.
+const UnseenFooter = -1
+
+// Comments says which lines that start with # are no rows.
+type Comments string
+
+// The choices.
 const (
-	Tab    Separator = "\t"
-	Hive   Separator = "\x01"
-	Blanks Separator = " " // any run of blanks
+	NoComments Comments = ""
+	// OddComments are those that do not have the table's width.
+	OddComments Comments = "odd"
+	// AllComments are those too that have it, if a blank or another # comes second.
+	AllComments Comments = "all"
 )
 
-var separatorNames = []struct {
-	name string
-	is   Separator
-}{
-	{"tab", Tab}, {`\x01`, Hive}, {"comma", ","}, {"semicolon", ";"}, {"bar", "|"}, {"full-width-comma", "，"}, {"blanks", Blanks},
-	{"pipe", "|"}, {"space", Blanks}, {"spaces", Blanks}, {"blank", Blanks}, {"^a", Hive}, {`\001`, Hive},
+// IsComment reports whether a line starts as a comment does. #1 is a value.
+func IsComment(line []byte) bool {
+	return len(line) > 0 && line[0] == '#' && (len(line) == 1 || line[1]-'0' > 9)
 }
 
-// ParseSeparator reads a separator's name, an escape such as \t, or its own text.
-func ParseSeparator(text string) (Separator, error) {
-	for _, s := range separatorNames {
-		if strings.EqualFold(text, s.name) {
-			return s.is, nil
-		}
+// Skips reports whether a line is a comment, given whether it could be a row by its width.
+func (c Comments) Skips(line []byte, fits bool) bool {
+	if c == NoComments || !IsComment(line) {
+		return false
 	}
-	if plain, err := strconv.Unquote(`"` + text + `"`); err == nil {
-		text = plain
+	return !fits || c == AllComments && (len(line) == 1 || line[1] == ' ' || line[1] == '#')
+}
+
+// Type returns the type of a column.
+func (l *Layout) Type(column int) value.Type {
+	if column < len(l.Types) {
+		return l.Types[column]
 	}
-	if text == "" || strings.ContainsAny(text, "\r\n\"") {
-		return "", fmt.Errorf("%q cannot separate fields", text)
-	}
-	return Separator(text), nil
+	return value.Type{}
 }
 
-// String returns a form that ParseSeparator reads.
-func (s Separator) String() string {
-	for _, named := range separatorNames {
-		if s == named.is {
-			return named.name
-		}
-	}
-	quoted := strconv.Quote(string(s))
-	return quoted[1 : len(quoted)-1]
-}
-
-// quotes reports whether fields can be quoted and padded.
-func (s Separator) quotes() bool { return s != Tab && s != Hive && s != Blanks }
-
-// Rest says which end of a blank-separated row is a column of its own, leaving
-// the rest of the row, blanks and all, as the other.
-type Rest string
-
-// The ends of a row.
-const (
-	AfterFirst Rest = "after-first"
-	BeforeLast Rest = "before-last"
-)
-
-// Values says how a table spells nulls and numbers.
-type Values struct {
-	Nulls   []string // besides the empty field and \N
-	Decimal decimal.Mark
-}
-
-// IsNull reports whether a field is null.
-func (v *Values) IsNull(field []byte) bool {
-	return len(field) == 0 || (field[0] == '\\' || v.Nulls != nil) && v.spellsNull(field)
-}
-
-func (v *Values) spellsNull(field []byte) bool {
-	for _, null := range v.Nulls {
-		if string(field) == null {
+// Named reports whether the columns have names that someone gave them.
+func (l *Layout) Named() bool {
+	for i, name := range l.Names {
+		if name != DefaultName(i) {
 			return true
 		}
 	}
-	return string(field) == `\N`
+	return false
 }
 
-// NullWord returns the usual word for a missing value that field is, in any letter case, or "".
-func NullWord(field []byte) string {
-	if len(field) < 2 || len(field) > 4 || field[0]|0x20 != 'n' && field[0] != '#' {
-		return ""
+// KnowsHeaderAnywhere reports whether a copy of the header is told from a row
+// wherever it comes. In one column of text, or where names are numbers, only a file's first row can be one.
+func (l *Layout) KnowsHeaderAnywhere() bool {
+	if kind := l.Type(0).Kind; l.Width == 1 && kind != value.Number && !kind.IsTime() {
+		return false
 	}
-	for _, word := range []string{"NA", "N/A", "NULL", "NaN", "#N/A"} {
-		if strings.EqualFold(string(field), word) {
-			return word
+	for _, name := range l.Names {
+		if _, isNumber := value.ScanNumeral([]byte(name)); !isNumber && name != "" {
+			return true
 		}
 	}
-	return ""
-}
-
-// A Layout is all that is needed to read any split of a table.
-type Layout struct {
-	Values
-	Separator Separator
-	Rest      Rest
-	Width     int      // zero if the table has no lines, and so any columns
-	Spare     int      // how many empty fields may trail a row
-	Names     []string // nil if the table has no header
-	Titles    []string // lines to skip
-	Exact     bool     // a verb's output: nothing is trimmed or skipped
-	Encoding  string
+	return false
 }
 
 // String describes the layout in a few words.
@@ -147,83 +116,29 @@ func (l *Layout) String() string {
 	case l.Rest == BeforeLast:
 		text = "2 columns (the last word, and what is before it)"
 	}
+	if l.Quote != l.Separator.Dialect().Quote {
+		text += ", quote " + string(l.Quote)
+	}
 	if l.Names == nil {
 		return text + ", no header"
 	}
 	return text + ", header " + Excerpt([]byte(strings.Join(l.Names, ",")))
 }
 
+const excerptLen = 80
+
 // Excerpt quotes the start of some text for a message.
 func Excerpt(text []byte) string {
-	const most = 80
-	if len(text) > most {
-		return strconv.Quote(strings.ToValidUTF8(string(text[:most]), "")) + "..."
+	if len(text) > excerptLen {
+		return strconv.Quote(strings.ToValidUTF8(string(text[:excerptLen]), "")) + "..."
 	}
 	return strconv.Quote(string(text))
 }
 
-// HeaderFile holds the column names of a verb's output folder: one line of TSV.
-const HeaderFile = "_header"
-
-// SameName reports whether two names differ at most in letter case. To
-// strings.EqualFold, all bytes that are not UTF-8 are alike, and so are most words in GBK.
-func SameName(a, b string) bool {
-	return a == b || strings.EqualFold(a, b) && utf8.ValidString(a) && utf8.ValidString(b)
-}
-
-// FoldName returns one spelling for all names that are the same.
-func FoldName(name string) string {
-	if !utf8.ValidString(name) {
-		return name
+// Plural writes a count of things.
+func Plural(n int64, thing string) string {
+	if n == 1 {
+		return "1 " + thing
 	}
-	return strings.ToLower(name)
+	return fmt.Sprintf("%d %ss", n, thing)
 }
-
-// DefaultName names a column, counted from 0, that has no name.
-func DefaultName(column int) string { return "column" + strconv.Itoa(column+1) }
-
-// ExactLayout is the layout of a verb's output folder with the given HeaderFile.
-func ExactLayout(header []byte, values Values) Layout {
-	names := strings.Split(strings.TrimRight(string(header), "\r\n"), "\t")
-	return Layout{Values: values, Separator: Tab, Width: len(names), Names: names, Exact: true}
-}
-
-// Named reports whether the columns have names that someone gave them.
-func (l *Layout) Named() bool {
-	for i, name := range l.Names {
-		if name != DefaultName(i) {
-			return true
-		}
-	}
-	return false
-}
-
-// HeaderLine writes names as a line of TSV.
-func HeaderLine(names []string) []byte {
-	cells := make([]string, len(names))
-	for i, name := range names {
-		cells[i] = EscapeBreaks(name)
-	}
-	return []byte(strings.Join(cells, "\t") + "\n")
-}
-
-// EscapeBreaks writes text as a field holds it, so that it cannot end a field or a row.
-func EscapeBreaks(text string) string { return breaks.Replace(text) }
-
-var breaks = strings.NewReplacer("\t", `\t`, "\r\n", `\n`, "\n", `\n`, "\r", `\n`)
-
-// Stem is the name that a path gives its table: its last part without suffixes.
-func Stem(name string) string {
-	if name == "-" {
-		return "stdin"
-	}
-	name = path.Base(name)
-	name = name[:len(name)-len(codec.Of(name))]
-	return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
-}
-
-// IsPart reports whether a file is named as a job's output is.
-func IsPart(file string) bool { return strings.HasPrefix(path.Base(file), "part-") }
-
-// HeaderPath is where the HeaderFile beside a file would be. It works on URIs too.
-func HeaderPath(file string) string { return file[:strings.LastIndexByte(file, '/')+1] + HeaderFile }

@@ -2,13 +2,13 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"relstream/internal/core/value"
 )
 
 const (
@@ -20,6 +20,9 @@ const (
 // ErrOpenQuote is why a Reader stops when its input ends inside quotes.
 var ErrOpenQuote = errors.New("a quote opens here and is never closed")
 
+// ErrSpareField is the cause of a bad row that has a value where the first rows all end in an empty field.
+var ErrSpareField = errors.New("a column that is empty in the first rows has a value here")
+
 // A LineError is a fault at a line, counted from 1 in the Reader's input.
 type LineError struct {
 	Line int64
@@ -29,24 +32,24 @@ type LineError struct {
 func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 func (e *LineError) Unwrap() error { return e.Err }
 
-// Skipped counts the lines that were no rows.
-type Skipped struct{ Headers, Titles, Empty int64 }
+// Tidied counts the lines that were no rows, and the rows that were short.
+type Tidied struct{ Headers, Titles, Comments, Footers, Empty, Short int64 }
 
 // A Reader reads a table, or any split of one, in batches of rows.
 type Reader struct {
 	Rows
-	Skipped Skipped
+	Tidied Tidied
 	// BadRow hears of each row that cannot be read. If it returns nil, reading goes on.
 	BadRow func(*LineError) error
 
 	layout              *Layout
 	source              *Source
 	scanner             scanner
-	splitter            *splitter
-	titles              map[string]bool
-	names               map[string]bool // folded
-	block               []byte          // read but not yet scanned
-	work                []byte          // a copy of the chunk, and after it the fields that were rewritten
+	splitter            *Splitter
+	header              headerMatcher
+	skipped             map[string]*int64 // the titles and footers, each with its count
+	block               []byte            // read but not yet scanned
+	work                []byte            // a copy of the chunk, and after it the fields that were rewritten
 	copied              bool
 	ownAfter, ownBefore []uint32 // for a batch that is not a whole chunk
 	lines               []int64  // of each row in such a batch
@@ -60,22 +63,23 @@ type Reader struct {
 
 // NewReader reads src, which starts at the top of a file or at some later line.
 func NewReader(src *Source, l *Layout, atTop bool) *Reader {
-	r := &Reader{layout: l, source: src, splitter: newSplitter(l), atTop: atTop && !l.Exact}
+	r := &Reader{layout: l, source: src, splitter: NewSplitter(l.Dialect), atTop: atTop && !l.Exact}
 	r.BadRow = func(e *LineError) error { return e }
 	r.width = max(l.Width, 1)
 	r.lines = make([]int64, max(batchFields/r.width, 1))
 	r.ownAfter, r.ownBefore = make([]uint32, len(r.lines)*r.width), make([]uint32, len(r.lines)*r.width)
-	r.scanner = scanner{width: r.width, spare: l.Spare, kind: l.Separator, exact: l.Exact}
+	r.scanner = scanner{Dialect: l.Dialect, width: r.width, spare: l.Spare, exact: l.Exact}
 	if len(l.Separator) == 1 && l.Rest == "" {
 		r.scanner.separator = l.Separator[0]
 	}
 	if !l.Exact {
+		r.header = newHeaderMatcher(l)
 		r.noteSuspects()
 	}
 	return r
 }
 
-// noteSuspects makes sure that the scanner leaves headers and titles to the splitter.
+// noteSuspects makes sure that the scanner leaves headers, titles and footers to the splitter.
 func (r *Reader) noteSuspects() {
 	suspect := &r.scanner.suspect
 	note := func(cell string) {
@@ -88,16 +92,17 @@ func (r *Reader) noteSuspects() {
 			suspect[first] |= 1 << (len(cell) & 63)
 		}
 	}
-	r.titles, r.names = map[string]bool{}, map[string]bool{}
-	for _, title := range r.layout.Titles {
-		r.titles[title] = true
-		if r.splitter.feed([]byte(title)) == nil && len(r.splitter.ends) > 0 {
-			note(string(r.splitter.field(0)))
+	r.skipped = map[string]*int64{}
+	for count, lines := range map[*int64][]string{&r.Tidied.Titles: r.layout.Titles, &r.Tidied.Footers: r.layout.Footers} {
+		for _, line := range lines {
+			r.skipped[line] = count
+			if r.splitter.Feed([]byte(line)) == nil && r.splitter.Len() > 0 {
+				note(string(r.splitter.Field(0)))
+			}
+			r.splitter.Open = false
 		}
-		r.splitter.open = false
 	}
 	for _, name := range r.layout.Names {
-		r.names[FoldName(name)] = true
 		note(name)
 		note(`"` + name + `"`)
 	}
@@ -108,17 +113,19 @@ func (r *Reader) noteSuspects() {
 
 // Next reads the next batch, which is valid until the call after.
 func (r *Reader) Next() bool {
-	r.count = 0
+	r.count, r.NeedsEscapes = 0, false
 	for r.count == 0 && r.err == nil {
 		if r.scanner.pos == len(r.scanner.chunk) && !r.nextChunk() {
 			break
 		}
-		if r.buf = r.scanner.chunk; !r.splitter.open && !r.atTop && r.scanner.whole(&r.Rows) {
+		if r.buf = r.scanner.chunk; !r.splitter.Open && !r.atTop && r.scanner.whole(&r.Rows) {
 			r.firstLine, r.line = r.line+1, r.line+int64(r.count)
 			break
 		}
 		r.after, r.before, r.stride, r.firstLine = r.ownAfter, r.ownBefore, r.width, 0
-		if r.copied {
+		if !r.scanner.usable {
+			r.work, r.copied = r.work[:0], true
+		} else if r.copied {
 			r.work = r.work[:len(r.buf)]
 		}
 		r.fill()
@@ -136,6 +143,9 @@ func (r *Reader) nextChunk() bool {
 	}
 	size := min(len(r.block), chunkSize)
 	size += bytes.IndexByte(r.block[size-1:], '\n')
+	if size > maxScanned { // a long line is a chunk of its own
+		size = cmp.Or(bytes.LastIndexByte(r.block[:chunkSize], '\n')+1, size)
+	}
 	r.scanner.start(r.block[:size])
 	r.block, r.copied = r.block[size:], false
 	return true
@@ -145,7 +155,7 @@ func (r *Reader) explainEnd() {
 	switch {
 	case errors.Is(r.err, errLongLine):
 		r.err = &LineError{r.line + 1, r.err}
-	case errors.Is(r.err, io.EOF) && r.splitter.open:
+	case errors.Is(r.err, io.EOF) && r.splitter.Open:
 		r.err = &LineError{r.rowLine, ErrOpenQuote}
 	}
 }
@@ -153,7 +163,7 @@ func (r *Reader) explainEnd() {
 func (r *Reader) fill() {
 	s := &r.scanner
 	for r.count < len(r.lines) && s.pos < len(s.chunk) && r.err == nil {
-		if !r.splitter.open && !r.atTop {
+		if !r.splitter.Open && !r.atTop {
 			n := s.scan(r.after[r.count*r.width:], r.before[r.count*r.width:])
 			for i := range r.lines[r.count:][:n] {
 				r.lines[r.count+i] = r.line + int64(i) + 1
@@ -171,35 +181,63 @@ func (r *Reader) fill() {
 // take gives a line to the splitter and deals with the row that it completes.
 func (r *Reader) take(line []byte) error {
 	s, l := r.splitter, r.layout
-	if !s.open {
+	starts := !s.Open
+	if starts {
 		r.rowLine = r.line
 		if !l.Exact {
 			line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 		}
-		if len(r.titles) > 0 && r.titles[string(line)] {
-			r.Skipped.Titles++
+		if count := r.skipped[string(line)]; count != nil {
+			*count++
 			return nil
 		}
 	}
-	switch err := s.feed(line); {
+	whole := line
+	if starts && len(line) > MaxQuoted { // so the row ends here, and its fields can overwrite its text
+		defer func(own []byte) { s.cells = own }(s.cells)
+		s.cells, line = line[:0], bytes.Clone(line[:excerptLen+1])
+	}
+	err := s.Feed(whole)
+	switch {
+	case starts && l.Comments.Skips(line, err == nil && !s.Open && r.fits()):
+		s.Open = false
+		r.Tidied.Comments++
+		return nil
 	case err != nil:
 		return r.bad(fmt.Errorf("%w: %s", err, Excerpt(line)))
-	case s.open && len(s.cells) > MaxQuoted:
+	case s.Open && (len(s.cells) > MaxQuoted || len(whole) > MaxQuoted):
 		return &LineError{r.rowLine, fmt.Errorf("a quote opens here and is not closed within %d MiB", MaxQuoted>>20)}
-	case s.open:
+	case s.Open:
 		return nil
-	case !l.Exact && s.blank():
-		r.Skipped.Empty++
+	case l.Exact:
+		return r.takeRow(line)
+	case s.IsEmpty(r.width):
+		r.Tidied.Empty++
 		return nil
 	}
-	if header, err := r.isHeader(); header || err != nil {
-		return err
-	}
-	if r.atTop && l.Width > 1 && len(s.ends) == 1 && r.line == 1 && l.Names != nil {
-		r.Skipped.Titles++ // of a file whose head the planner did not read
+	switch isHeader, err := r.header.match(s, r.atTop); {
+	case err != nil:
+		return &LineError{r.rowLine, err}
+	case isHeader:
+		r.Tidied.Headers++
+		r.atTop = false
+		return nil
+	case r.atTop && r.line == 1 && s.Len() == 1 && l.Width > 1 && l.Names != nil && !l.Ragged:
+		r.Tidied.Titles++ // of a file whose head the planner did not read
 		return nil
 	}
 	r.atTop = false
+	return r.takeRow(line)
+}
+
+// takeRow keeps the splitter's row if it has the table's width or can be given it.
+func (r *Reader) takeRow(line []byte) error {
+	if s := r.splitter; r.layout.Ragged && s.Len() < r.width {
+		r.Tidied.Short++
+		for s.Len() < r.width {
+			s.endField()
+		}
+	}
 	if !r.fits() {
 		return r.bad(r.widthError(line))
 	}
@@ -213,96 +251,52 @@ func (r *Reader) fits() bool {
 	if r.layout.Separator == Tab && !r.layout.Exact {
 		spare = max(spare, 1) // the tab that Hadoop adds
 	}
-	extra := len(s.ends) - r.width
+	extra := s.Len() - r.width
 	return extra >= 0 && extra <= spare && s.ends[r.width-1] == len(s.cells)
 }
 
 func (r *Reader) widthError(line []byte) error {
-	hint := "check --separator"
-	switch n := len(r.splitter.ends); {
+	n, hint := r.splitter.Len(), "check --separator"
+	switch {
 	case r.layout.Exact:
-		hint = "it does not match the folder's " + HeaderFile
+		hint = "it does not match the folder's header"
+	case n > r.width && n <= r.width+r.layout.Spare:
+		return fmt.Errorf("%w: %s; to keep that column, give its position", ErrSpareField, Excerpt(line))
 	case n == 2*r.width-1 && n > 1:
 		hint = "if cat joined two files, the first may lack its final newline"
 	case r.layout.Separator == Blanks:
 		hint = "if the blanks do not separate columns, give --separator tab"
+	case r.layout.Quote == NoQuotes && has(line, '"'):
+		hint = "check --separator and --quote"
+	case n < r.width:
+		hint = "check --separator, or give --footer N if it is a note under the table"
 	}
 	return fmt.Errorf("the row has %s but the table has %s: %s; %s",
-		Plural(int64(len(r.splitter.ends)), "field"), Plural(int64(r.width), "column"), Excerpt(line), hint)
-}
-
-// Plural writes a count of things.
-func Plural(n int64, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
+		Plural(int64(n), "field"), Plural(int64(r.width), "column"), Excerpt(line), hint)
 }
 
 func (r *Reader) bad(err error) error { return r.BadRow(&LineError{r.rowLine, err}) }
 
-// isHeader recognises the header by its names, wherever splits or cat have put it.
-func (r *Reader) isHeader() (bool, error) {
-	s, names := r.splitter, r.layout.Names
-	if len(r.names) == 0 || len(s.ends) < len(names) {
-		return false, nil
-	}
-	same, known := 0, 0
-	for i, name := range names {
-		cell := headerCell(s.field(i), i)
-		switch {
-		case string(cell) == name || (len(names) > 1 || r.atTop) && bytes.EqualFold(cell, []byte(name)) && utf8.Valid(cell):
-			same, known = same+1, known+1
-		case len(names) > 1 && len(cell) > 0 && r.isName(cell):
-			known++
-		case !r.atTop:
-			return false, nil
-		}
-	}
-	switch {
-	case same == len(names) && r.fits():
-		r.Skipped.Headers++
-		r.atTop = false
-		return true, nil
-	case known >= max(2, (len(names)+1)/2) && !r.repeatsCell():
-		return false, &LineError{r.rowLine, fmt.Errorf("this header has other columns than %s, or another order; read its file as a table of its own",
-			Excerpt([]byte(strings.Join(names, ","))))}
-	}
-	return false, nil
-}
-
-func (r *Reader) isName(cell []byte) bool {
-	if !utf8.Valid(cell) {
-		return r.names[string(cell)]
-	}
-	var buf [64]byte
-	lower := buf[:0]
-	for _, c := range string(cell) {
-		lower = utf8.AppendRune(lower, unicode.ToLower(c))
-	}
-	return r.names[string(lower)]
-}
-
-// repeatsCell reports whether the row has the same field twice, as data can and a reordered header cannot.
-func (r *Reader) repeatsCell() bool {
-	cells := r.splitter.strings()
-	slices.Sort(cells)
-	return len(slices.Compact(cells)) < min(len(r.names), len(r.splitter.ends))
-}
-
 // keep adds the splitter's row to the batch.
 func (r *Reader) keep() {
+	s := r.splitter
 	if !r.copied {
 		r.work, r.copied = append(r.work[:0], r.scanner.chunk...), true
 	}
-	start := uint32(len(r.work))
-	base, at := start, r.count*r.width
-	for i, size := range r.splitter.ends[:r.width] {
+	base := uint32(len(r.work))
+	start, at := base, r.count*r.width
+	for i, size := range s.ends[:r.width] {
 		end := base + uint32(size)
 		r.after[at+i], r.before[at+i], start = start-1, end, end
 	}
-	r.work = append(r.work, r.splitter.cells...)
-	r.buf, r.lines[r.count] = r.work, r.rowLine
+	if len(r.scanner.chunk) > maxScanned { // the row is the whole batch
+		r.buf = s.cells
+	} else {
+		r.work = append(r.work, s.cells...)
+		r.buf = r.work
+	}
+	r.NeedsEscapes = r.NeedsEscapes || value.NeedsEscapes(s.cells)
+	r.lines[r.count] = r.rowLine
 	r.count++
 }
 
@@ -323,7 +317,7 @@ func (r *Reader) Err() error {
 }
 
 // Quotes reports whether the table's fields can be quoted.
-func (r *Reader) Quotes() bool { return r.layout.Separator.quotes() }
+func (r *Reader) Quotes() bool { return r.layout.Quote != NoQuotes && r.layout.Separator != Blanks }
 
 // MayStartInQuotes reports, once reading has failed, whether the cause could be
 // that the input began inside a quoted field.

@@ -52,20 +52,19 @@ func FuzzAgainstEncodingCSV(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 		if err != nil || len(records) == 0 || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r") || strings.Contains(text, byteOrderMark) {
-			read(text, Layout{Separator: ",", Width: 2}, true) // it must at least not crash
+			read(text, Layout{Dialect: Separator(",").Dialect(), Width: 2}, true) // it must at least not crash
 			return
 		}
 		var want [][]string
 		for _, record := range records {
-			for i, field := range record {
+			for _, field := range record {
 				if string(Trim([]byte(field))) != field || strings.Join(record, "") == "" {
 					return
 				}
-				record[i] = EscapeBreaks(field)
 			}
 			want = append(want, record)
 		}
-		if got := read(text, Layout{Separator: ",", Width: len(want[0])}, true); got.err || !reflect.DeepEqual(got.rows, want) {
+		if got := read(text, Layout{Dialect: Separator(",").Dialect(), Width: len(want[0])}, true); got.err || !reflect.DeepEqual(got.rows, want) {
 			t.Errorf("%q:\n got %q\nwant %q", text, got.rows, want)
 		}
 	})
@@ -77,14 +76,19 @@ var rounds = flag.Int("rounds", 8000, "how many random tables to read both ways"
 func TestScannerAgreesWithSplitter(t *testing.T) {
 	for seed := range uint64(*rounds) {
 		r := rand.New(rand.NewPCG(seed, 3))
-		l := Layout{Separator: []Separator{",", Tab, Hive, Blanks, "|"}[r.IntN(5)], Width: 1 + r.IntN(3), Spare: r.IntN(5) / 3}
+		l := Layout{Dialect: []Separator{",", Tab, Hive, Blanks, "|"}[r.IntN(5)].Dialect(), Width: 1 + r.IntN(3), Spare: r.IntN(5) / 3}
+		if r.IntN(2) == 0 {
+			l.Quote, l.Padded = []Quote{NoQuotes, DoubleQuotes, BackslashQuotes}[r.IntN(3)], l.Padded || l.Separator == Tab && r.IntN(3) == 0
+			l.Ragged, l.Comments = r.IntN(2) == 0, []Comments{NoComments, OddComments, AllComments}[r.IntN(3)]
+		}
 		if r.IntN(2) == 0 {
 			l.Names, l.Titles = []string{"h", "b", "a"}[:l.Width], []string{"title" + string(l.Separator)}
 		}
 		if l.Exact = l.Separator == Tab && r.IntN(2) == 0; l.Exact {
-			l.Spare = 0
+			l = Layout{Dialect: Tab.Dialect(), Width: l.Width, Exact: true}
+			l.Escaped = r.IntN(2) == 0
 		}
-		pieces := []string{"a", "a", "b", "b", "", "h", "H", "title", "abcdefghij", `"a"`, `""`, `"h"`, `"a` + string(l.Separator) + `"`, " ", `"`, "\t", "#h", noBreakSpace, "é", byteOrderMark}
+		pieces := []string{"a", "a", "b", "b", "", "h", "H", "title", "abcdefghij", `"a"`, `""`, `"h"`, `"a` + string(l.Separator) + `"`, " ", `"`, "\t", "#h", noBreakSpace, "é", byteOrderMark, "# ", `\t`, `\"`, "\v"}
 		pieces = pieces[:4+r.IntN(len(pieces)-3)]
 		var text strings.Builder
 		for range map[bool]int{false: 8, true: 3000}[seed%200 == 0] {
@@ -111,7 +115,7 @@ func TestReadingAllocatesNothingForEachRow(t *testing.T) {
 	for _, row := range []string{"1,abc,2.5\n", "\"1\", abc ,\"x,y\"\n", "1,\"a\"\"b\",\"x\ny\"\n"} {
 		text := strings.Repeat(row, 100_000)
 		allocations := testing.AllocsPerRun(1, func() {
-			r := NewReader(NewSource(strings.NewReader(text), false), &Layout{Separator: ",", Width: 3, Names: []string{"a", "b", "c"}}, true)
+			r := NewReader(NewSource(strings.NewReader(text), false), &Layout{Dialect: Separator(",").Dialect(), Width: 3, Names: []string{"a", "b", "c"}}, true)
 			for r.Next() {
 			}
 			if err := r.Err(); err != nil {

@@ -2,20 +2,25 @@ package table
 
 import (
 	"relstream/hadoop/streaming"
+	"relstream/internal/core/value"
 	"relstream/internal/simd"
 )
 
-// Rows is a batch of rows of one width, with one of them current. No field
-// holds a tab, CR or LF.
+// Rows is a batch of rows of one width, with one of them current. A field is
+// its own bytes: a tab in it is a tab.
 //
 // A field lies after one place in buf and before another. For plain text both
 // lists are the places of its separators, one step apart, so nothing is built.
 type Rows struct {
+	// NeedsEscapes is set if some field has a byte that a line cannot hold as it is.
+	NeedsEscapes bool
+
 	buf           []byte
 	after, before []uint32
 	width, stride int
 	count         int
-	at            int // the current row's first field
+	at            int    // the current row's first field
+	unescaped     []byte // for SetLine
 }
 
 // Len returns the number of rows.
@@ -32,8 +37,14 @@ func (r *Rows) Field(column int) []byte {
 	return r.buf[r.after[r.at+column]+1 : r.before[r.at+column]]
 }
 
-// AppendFields appends some fields of the current row, each followed by a tab.
+// IsLong reports whether the batch is one row that is too long to copy without need.
+func (r *Rows) IsLong() bool { return len(r.buf) >= LongLine }
+
+// AppendFields appends some fields of the current row as a line holds them, each followed by a tab.
 func (r *Rows) AppendFields(dst []byte, columns []int) []byte {
+	if r.NeedsEscapes {
+		return r.appendEscaped(dst, columns)
+	}
 	buf, before := r.buf, r.before[r.at:]
 	after := r.after[r.at:][:len(before)]
 	for _, column := range columns {
@@ -42,10 +53,17 @@ func (r *Rows) AppendFields(dst []byte, columns []int) []byte {
 	return dst
 }
 
+func (r *Rows) appendEscaped(dst []byte, columns []int) []byte {
+	for _, column := range columns {
+		dst = append(value.AppendEscaped(dst, r.Field(column)), '\t')
+	}
+	return dst
+}
+
 // beforeStart is the place before a buffer's first byte.
 const beforeStart = ^uint32(0)
 
-// SetLine makes r the one row that a line of TSV holds.
+// SetLine makes r the one row that a line from another operator holds.
 func (r *Rows) SetLine(line []byte) {
 	marks := r.after[:0]
 	marks = append(marks, beforeStart)
@@ -56,5 +74,14 @@ func (r *Rows) SetLine(line []byte) {
 		}
 		marks = append(marks, uint32(start))
 	}
-	*r = Rows{buf: line, after: marks, before: marks[1:], width: len(marks) - 1, count: 1}
+	*r = Rows{buf: line, after: marks, before: marks[1:], width: len(marks) - 1, count: 1, unescaped: r.unescaped[:0]}
+	if r.NeedsEscapes = has(line, value.Escape); !r.NeedsEscapes {
+		return
+	}
+	start := uint32(0)
+	for i, end := range r.before {
+		r.unescaped = append(value.AppendUnescaped(r.unescaped, line[start:end]), '\t')
+		r.before[i], start = uint32(len(r.unescaped)-1), end+1
+	}
+	r.buf = r.unescaped
 }

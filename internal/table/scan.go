@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 
+	"relstream/internal/core/value"
 	"relstream/internal/simd"
 )
 
@@ -10,9 +11,9 @@ import (
 // every separator and LF of a chunk, many bytes at a time, and then deals those
 // marks out to rows. A row that it is unsure of is left to the splitter.
 type scanner struct {
+	Dialect
 	separator    byte
 	width, spare int
-	kind         Separator
 	exact        bool
 	// suspect has, for each first byte of a row, a bit for each length of first
 	// field (modulo 64) that a header, a title or a byte order mark would give.
@@ -28,21 +29,33 @@ type scanner struct {
 }
 
 func (s *scanner) start(chunk []byte) {
-	has := func(c byte) bool { return bytes.IndexByte(chunk, c) >= 0 }
 	s.chunk, s.pos, s.mark = chunk, 0, 0
-	s.usable = s.separator != 0 && len(chunk) <= maxScanned && (s.kind == Tab || !has('\t'))
-	if s.kind == Blanks && s.usable {
-		s.usable = !bytes.Contains(chunk, []byte(noBreakSpace)) && !bytes.Contains(chunk, []byte(ideographicSpace))
-	}
-	if !s.usable {
+	if s.usable = s.separator != 0 && len(chunk) <= maxScanned && !s.needsSplitter(chunk); !s.usable {
 		return
 	}
 	if s.space == nil {
 		s.space = make([]uint32, 1+maxScanned+128)
 		s.space[0] = beforeStart
 	}
-	s.untidy = s.kind == Blanks || s.kind.quotes() && (has('"') || has(' ') || mayHaveWideBlanks(chunk))
+	s.untidy = s.Separator == Blanks || s.Quote != NoQuotes && has(chunk, '"') ||
+		s.Padded && (has(chunk, ' ') || mayHaveWideBlanks(chunk))
 	s.marks = s.space[1:][:simd.FindMarks(s.space[1:], chunk, s.separator)]
+}
+
+func has(text []byte, c byte) bool { return bytes.IndexByte(text, c) >= 0 }
+
+// needsSplitter reports whether a chunk has bytes that the scanner knows nothing of.
+func (s *scanner) needsSplitter(chunk []byte) bool {
+	switch {
+	case has(chunk, value.Escape), s.Separator != Tab && has(chunk, '\t'):
+		return true
+	case s.Escaped || s.Quote == BackslashQuotes:
+		if has(chunk, '\\') {
+			return true
+		}
+	}
+	return s.Separator == Blanks && (s.Quote != NoQuotes && has(chunk, '"') ||
+		bytes.Contains(chunk, []byte(noBreakSpace)) || bytes.Contains(chunk, []byte(ideographicSpace)))
 }
 
 // whole takes a chunk in one step if all its lines are plain rows, whose marks are then their fields.
@@ -58,7 +71,7 @@ func (s *scanner) whole(rows *Rows) bool {
 	start := uint32(0)
 	for marks := s.marks; len(marks) >= stride; marks = marks[stride:] {
 		end, last := marks[s.width-1], marks[stride-1]
-		if chunk[last] != '\n' || last-end != uint32(s.spare) || !s.exact && s.inDoubt(start, marks[0], end) {
+		if chunk[last] != '\n' || last-end != uint32(s.spare) || !s.exact && s.inDoubt(start, marks[0]) {
 			return false
 		}
 		start = last + 1
@@ -68,9 +81,9 @@ func (s *scanner) whole(rows *Rows) bool {
 	return true
 }
 
-// inDoubt reports whether an unquoted row, given by where its first and last fields end, may need tidying or be no row.
-func (s *scanner) inDoubt(start, firstEnd, end uint32) bool {
-	return firstEnd == start && s.isBlank(start) || s.chunk[end-1] == ' ' || s.isSuspect(start, firstEnd)
+// inDoubt reports whether an unquoted line, given by where its first field lies, may be no row.
+func (s *scanner) inDoubt(start, firstEnd uint32) bool {
+	return firstEnd == start && s.isBlank(start) || s.isSuspect(start, firstEnd)
 }
 
 // scan splits rows into after and before until they are full, the chunk ends or
@@ -112,7 +125,8 @@ var mayPad = [256]bool{' ': true, 0xc2: true, 0xa0: true, 0xe3: true, 0x80: true
 // row splits a row whose fields may be padded, or quoted with no quote inside.
 func (s *scanner) row(after, before []uint32) bool {
 	chunk, marks, next := s.chunk, s.marks, s.mark
-	quotes, byBlanks := s.untidy && s.kind != Blanks, s.kind == Blanks
+	byBlanks := s.Separator == Blanks
+	untidy, quotes, padded := s.untidy && !byBlanks, s.Quote != NoQuotes, s.Padded
 	start, mark, content := uint32(s.pos), uint32(0), uint32(0)
 	for i := range after {
 		if i > 0 && chunk[mark] == '\n' {
@@ -123,16 +137,16 @@ func (s *scanner) row(after, before []uint32) bool {
 		switch first := chunk[start]; {
 		case start == mark && byBlanks:
 			return false
-		case start == mark || !quotes:
-		case first == '"':
+		case start == mark || !untidy:
+		case first == '"' && quotes:
 			from, to = start+1, start+1+uint32(simd.IndexByte(chunk[start+1:], '"'))
-			for mark < to && chunk[mark] != '\n' {
+			for mark < to && chunk[mark] != '\n' && s.separator != '\t' { // a tab in a field needs its escape
 				mark, next = marks[next], next+1
 			}
 			if mark != to+1 || to == start {
 				return false
 			}
-		case mayPad[first] || mayPad[chunk[mark-1]]:
+		case padded && (mayPad[first] || mayPad[chunk[mark-1]]):
 			var ok bool
 			if from, to, ok = s.unpad(from, to); !ok {
 				return false
@@ -144,7 +158,10 @@ func (s *scanner) row(after, before []uint32) bool {
 	if s.spare > 0 && !s.spareFields(mark) || chunk[mark+uint32(s.spare)] != '\n' {
 		return false
 	}
-	if from := after[0] + 1; quotes && (content == 0 || s.isSuspect(from, before[0])) || !quotes && !s.exact && s.inDoubt(from, before[0], mark) {
+	switch from := after[0] + 1; {
+	case untidy && (content == 0 || s.isSuspect(from, before[0])):
+		return false
+	case !untidy && !s.exact && s.inDoubt(from, before[0]):
 		return false
 	}
 	s.pos, s.mark = int(mark)+s.spare+1, next+s.spare

@@ -1,35 +1,32 @@
 package table
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"relstream/hadoop/streaming"
 )
 
 var errLongLine = fmt.Errorf("the line is longer than the limit of %d MiB", MaxLine>>20)
 
-// The head of a table is its first headLines lines, or fewer if they are long.
+// The head of a table is its first HeadLines lines, or fewer if they are long.
+// Comments above them, up to MaxComments bytes, do not count.
 const (
-	headLines = 1000
+	HeadLines = 1000
 	headBytes = 256 << 10
+	// LongLine is the size from which a line ends the head, since holding it is all that memory allows.
+	LongLine = 4 << 20
 )
 
 // A Source is a table's text, whose head can be looked at before it is read.
 type Source struct {
 	lines *streaming.Reader
-	held  []byte // read for the head
-	err   error  // what came after held
+	held  [][]byte // the blocks that were read for the head
+	err   error    // what came after them
+	end   *heldEnd
 }
 
 // NewSource returns a Source for text that Decode has seen. An exact one is a verb's output.
@@ -40,46 +37,85 @@ func NewSource(text io.Reader, exact bool) *Source {
 	return &Source{lines: streaming.NewReader(text, MaxLine)}
 }
 
+// Close frees the memory of a long line, to which no Head or Rows may point any more.
+func (s *Source) Close() { s.lines.Close() }
+
 // A Head is the first lines of a file or split.
 type Head struct {
 	Lines [][]byte
+	// Whole is set if there are no other lines.
+	Whole bool
 }
 
-// First returns a copy of up to n lines, which keeps no more memory than they need.
+// First returns a copy of the comments at the top and up to n more lines, which outlives its Source.
 func (h Head) First(n int) Head {
+	if first := slices.IndexFunc(h.Lines, func(line []byte) bool { return !IsComment(line) }); first > 0 {
+		n += first
+	}
 	lines := slices.Clone(h.Lines[:min(n, len(h.Lines))])
 	for i, line := range lines {
 		lines[i] = bytes.Clone(line)
 	}
-	return Head{lines}
+	return Head{Lines: lines, Whole: h.Whole && len(lines) == len(h.Lines)}
 }
 
-// Head returns the first lines. They will still be read.
+// Head returns the first lines, which are valid until reading starts. They will still be read.
 func (s *Source) Head() (Head, error) {
-	for count := 0; s.err == nil && count <= headLines && (len(s.held) < headBytes || count < 3); {
-		var block []byte
-		block, s.err = s.read()
-		s.held = append(s.held, block...)
-		count += bytes.Count(block, []byte{'\n'})
-	}
-	s.held = slices.Grow(s.held, streaming.Slack)
 	var head Head
-	rest := s.held
-	for len(rest) > 0 && len(head.Lines) < headLines && (len(s.held)-len(rest) < headBytes || len(head.Lines) < 3) {
-		var line []byte
-		line, rest, _ = bytes.Cut(rest, []byte{'\n'})
-		head.Lines = append(head.Lines, bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	var count, size, comments int
+	for i := 0; i < len(s.held) || s.holdBlock(); i++ {
+		for line := range bytes.Lines(s.held[i]) {
+			if count == HeadLines || size >= headBytes && count >= 3 {
+				return head, nil
+			}
+			line = bytes.TrimPrefix(line[:len(line)-1], []byte(byteOrderMark))
+			head.Lines = append(head.Lines, line)
+			if count == 0 && comments < MaxComments && (IsComment(line) || len(line) == 0) {
+				comments += len(line) + 1
+			} else {
+				count, size = count+1, size+len(line)+1
+			}
+		}
 	}
-	if s.err != nil && !errors.Is(s.err, io.EOF) {
-		return head, s.err
+	if head.Whole = errors.Is(s.err, io.EOF); head.Whole {
+		return head, nil
 	}
-	return head, nil
+	return head, s.err
 }
 
+// holdBlock reads one more block for the head. A long one stays in the line reader's buffer, so it is the last.
+func (s *Source) holdBlock() bool {
+	if n := len(s.held); s.err != nil || n > 0 && len(s.held[n-1]) >= LongLine {
+		return false
+	}
+	var block []byte
+	if block, s.err = s.read(); s.err != nil {
+		return false
+	}
+	if len(block) < LongLine {
+		block = appendWithSlack(nil, block)
+	}
+	s.held = append(s.held, block)
+	return true
+}
+
+func appendWithSlack(dst, text []byte) []byte {
+	return append(slices.Grow(dst, len(text)+streaming.Slack), text...)
+}
+
+// block returns the next lines of the table.
 func (s *Source) block() ([]byte, error) {
-	if held := s.held; len(held) > 0 {
-		s.held = nil
-		return held, nil
+	if s.end != nil {
+		return s.end.block()
+	}
+	return s.nextBlock()
+}
+
+func (s *Source) nextBlock() ([]byte, error) {
+	if len(s.held) > 0 {
+		block := s.held[0]
+		s.held[0], s.held = nil, s.held[1:]
+		return block, nil
 	}
 	if s.err != nil {
 		return nil, s.err
@@ -93,90 +129,6 @@ func (s *Source) read() ([]byte, error) {
 		err = errLongLine
 	}
 	return block, err
-}
-
-// Text is a file's bytes made ready for cutting into lines.
-type Text struct {
-	io.Reader
-	// Wide is set for UTF-16, whose lines Hadoop cannot find.
-	Wide bool
-	// Marked is set if the file starts with a byte order mark, which overrules any encoding.
-	Marked bool
-}
-
-// Decode returns src in UTF-8 if encodingName or a byte order mark says what it
-// is in, and else as it is. At the top of a file it refuses what is not text.
-func Decode(src io.Reader, encodingName string, atTop bool) (Text, error) {
-	buffered := bufio.NewReader(src)
-	start, err := buffered.Peek(512)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return Text{}, err
-	}
-	text := Text{Reader: buffered}
-	if atTop {
-		text.Wide = bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
-		text.Marked = text.Wide || bytes.HasPrefix(start, []byte(byteOrderMark))
-	}
-	from := encoding.Nop
-	switch {
-	case text.Marked:
-	case encodingName != "":
-		if from, err = lookUpEncoding(encodingName); err != nil {
-			return text, err
-		}
-		text.Wide = strings.HasPrefix(strings.ToLower(fmt.Sprint(from)), "utf-16")
-	case atTop:
-		if err := refuseBinary(start); err != nil {
-			return text, err
-		}
-	}
-	if text.Wide || from != encoding.Nop {
-		text.Reader = transform.NewReader(buffered, unicode.BOMOverride(from.NewDecoder()))
-	}
-	return text, nil
-}
-
-func lookUpEncoding(name string) (encoding.Encoding, error) {
-	found, err := htmlindex.Get(strings.NewReplacer("latin-", "latin", "utf16", "utf-16", "cp936", "gbk").Replace(strings.ToLower(name)))
-	if err != nil {
-		return nil, fmt.Errorf("unknown encoding %q; try gbk, latin1, windows-1252, shift_jis or utf-16le", name)
-	}
-	return found, nil
-}
-
-const exportAsText = "; export it as CSV or TSV"
-
-var binaryFormats = []struct{ magic, what string }{
-	{"PK\x03\x04", "a zip archive or an Excel workbook (xlsx)" + exportAsText},
-	{"\xd0\xcf\x11\xe0", "an Excel workbook (xls)" + exportAsText},
-	{"PAR1", "a Parquet file" + exportAsText},
-	{"ORC", "an ORC file" + exportAsText},
-	{"Obj\x01", "an Avro file" + exportAsText},
-	{"ARROW1", "an Arrow file" + exportAsText},
-	{"SQLite format 3", "an SQLite database" + exportAsText},
-	{"SEQ\x06", "a Hadoop SequenceFile; convert it with hadoop fs -text"},
-	{"%PDF-", "a PDF document" + exportAsText},
-	{"\x89PNG", "a PNG image"},
-	{"\x7fELF", "a program"},
-	{"\x1f\x8b", "gzip data; decompress it, or give it as a file whose name ends in .gz"},
-	{"BZh", "bzip2 data; decompress it, or give it as a file whose name ends in .bz2"},
-	{"\x28\xb5\x2f\xfd", "zstd data; decompress it, or give it as a file whose name ends in .zst"},
-	{"\xfd7zXZ", "xz data; decompress it"},
-}
-
-// refuseBinary names well-known formats. A magic number counts only together
-// with a control byte, since a table may well start with ORC.
-func refuseBinary(start []byte) error {
-	control := slices.ContainsFunc(start, func(c byte) bool { return c == 0 || c > 1 && c < ' ' && c != '\t' && c != '\n' && c != '\r' })
-	for _, format := range binaryFormats {
-		if bytes.HasPrefix(start, []byte(format.magic)) && (control || len(format.magic) > 3 && format.magic != "PAR1") {
-			return fmt.Errorf("this is not a text table but %s", format.what)
-		}
-	}
-	if len(start) >= 8 && (start[0] == 0) != (start[1] == 0) && start[0]|start[2]|start[4]|start[6] == 0 != (start[1]|start[3]|start[5]|start[7] == 0) {
-		return errors.New("this looks like UTF-16 without a byte order mark; give --encoding utf-16le or utf-16be")
-	}
-	return nil
 }
 
 // Lines calls visit for each line, counted from 1, without any byte order mark.

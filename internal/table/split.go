@@ -3,231 +3,201 @@ package table
 import (
 	"bytes"
 	"errors"
-	"unicode/utf8"
+	"math"
 )
 
-const (
-	noBreakSpace     = "\u00a0"
-	ideographicSpace = "\u3000"
-	byteOrderMark    = "\ufeff"
+const byteOrderMark = "\ufeff"
+
+var (
+	errAfterQuote = errors.New(`text follows a closing quote; inside quotes write a quote as "", or see --quote`)
+	errOpenWord   = errors.New("a quote is not closed on its line; see --quote")
 )
 
-var errAfterQuote = errors.New(`text follows a closing quote; inside quotes write a quote as ""`)
-
-// A splitter cuts any row into fields, a line at a time. The Reader has quicker
+// A Splitter cuts any row into fields, a line at a time. The Reader has quicker
 // ways for plain rows; this one defines what they must give.
-type splitter struct {
+type Splitter struct {
+	// MaxBytes is about how much of one field is kept.
+	MaxBytes int
+	Quoted   bool // some field of the row was in quotes
+	Open     bool // the last line ended inside quotes
+
+	dialect   Dialect
 	separator []byte
-	kind      Separator
-	rest      Rest
-	exact     bool
-
-	cells  []byte // the fields so far, end to end
-	ends   []int
-	quoted bool // some field was in quotes
-	open   bool // the last line ended inside quotes
+	cells     []byte // the fields so far, end to end
+	ends      []int
 }
 
-func newSplitter(l *Layout) *splitter {
-	return &splitter{separator: []byte(l.Separator), kind: l.Separator, rest: l.Rest, exact: l.Exact}
+// NewSplitter returns a Splitter for a dialect.
+func NewSplitter(d Dialect) *Splitter {
+	return &Splitter{MaxBytes: math.MaxInt, dialect: d, separator: []byte(d.Separator)}
 }
 
-func (s *splitter) field(i int) []byte {
+// Len returns the number of fields in the row.
+func (s *Splitter) Len() int { return len(s.ends) }
+
+// Field returns a field of the row, which is valid until the next row starts.
+func (s *Splitter) Field(i int) []byte {
 	if i == 0 {
 		return s.cells[:s.ends[0]]
 	}
 	return s.cells[s.ends[i-1]:s.ends[i]]
 }
 
-// blank reports whether the row has nothing but separators and blanks.
-func (s *splitter) blank() bool { return !s.quoted && len(bytes.Trim(s.cells, " ")) == 0 }
-
-// feed splits a line. If s.open is set afterwards, the row goes on in the next.
-// Past MaxColumns, the rest of the row is not split.
-func (s *splitter) feed(line []byte) error {
-	if !s.open {
-		s.cells, s.ends, s.quoted = s.cells[:0], s.ends[:0], false
-	}
+// IsEmpty reports whether the row is none, for having only separators and
+// padding. Where fields are exact, blanks are a value if the row has the table's width.
+func (s *Splitter) IsEmpty(width int) bool {
 	switch {
-	case s.kind == Blanks:
-		s.splitBlanks(line)
-	case s.kind.quotes():
-		return s.splitQuoted(line)
-	default:
-		s.splitExact(line)
+	case s.Quoted, s.dialect.Separator == Hive && len(s.ends) > 1:
+		return false
+	case len(s.cells) == 0:
+		return true
 	}
-	return nil
+	return len(s.ends) != width && len(bytes.Trim(s.cells, " ")) == 0
 }
 
-func (s *splitter) full() bool { return len(s.ends) > MaxColumns }
+// Feed splits a line. If s.Open is set afterwards, the row goes on in the next.
+// Past MaxColumns, the rest of the row is not split.
+func (s *Splitter) Feed(line []byte) error {
+	if !s.Open {
+		s.cells, s.ends, s.Quoted = s.cells[:0], s.ends[:0], false
+	}
+	if s.dialect.Separator == Blanks {
+		return s.splitBlanks(line)
+	}
+	if s.dialect.Separator == Hive && bytes.IndexByte(line, '\t') == len(line)-1 {
+		line = bytes.TrimSuffix(line, []byte{'\t'}) // Hadoop adds one to a line that has none
+	}
+	return s.splitSeparated(line)
+}
 
-func (s *splitter) add(field []byte) {
+func (s *Splitter) full() bool { return len(s.ends) > MaxColumns }
+
+func (s *Splitter) write(text []byte) {
+	start := 0
+	if len(s.ends) > 0 {
+		start = s.ends[len(s.ends)-1]
+	}
+	room := max(s.MaxBytes-(len(s.cells)-start), 0)
+	s.cells = append(s.cells, text[:min(len(text), room)]...)
+}
+
+func (s *Splitter) endField() { s.ends = append(s.ends, len(s.cells)) }
+
+func (s *Splitter) add(field []byte) {
+	if s.dialect.Escaped {
+		field = s.writeEscapes(field)
+	}
 	s.write(field)
-	s.ends = append(s.ends, len(s.cells))
+	s.endField()
 }
 
-func (s *splitter) write(text []byte) {
+// writeEscapes writes a field up to its last escape, and returns the rest.
+func (s *Splitter) writeEscapes(field []byte) []byte {
+	const codes, meanings = `tnr\`, "\t\n\r\\"
 	for {
-		i := bytes.IndexByte(text, '\t')
-		if i < 0 {
-			s.cells = append(s.cells, text...)
-			return
+		before, after, _ := bytes.Cut(field, []byte{'\\'})
+		if len(after) == 0 {
+			return field
 		}
-		s.cells, text = append(append(s.cells, text[:i]...), `\t`...), text[i+1:]
+		i := bytes.IndexByte([]byte(codes), after[0])
+		if s.write(before); i < 0 {
+			s.cells, field = append(s.cells, '\\'), after
+		} else {
+			s.cells, field = append(s.cells, meanings[i]), after[1:]
+		}
 	}
 }
 
-func (s *splitter) splitExact(line []byte) {
-	if s.kind == Hive {
-		line = bytes.TrimSuffix(line, []byte{'\t'})
-	}
-	if !s.exact {
-		line = bytes.TrimRight(line, " ")
+func (s *Splitter) splitSeparated(line []byte) error {
+	b := blanks{none: true}
+	if s.dialect.Padded {
+		b = blanksOf(line)
+		b.keepTabs = has(s.separator, '\t')
 	}
 	for more := true; more && !s.full(); {
 		var field []byte
-		field, line, more = bytes.Cut(line, s.separator)
-		s.add(field)
-	}
-}
-
-func (s *splitter) splitQuoted(line []byte) error {
-	b := blanksOf(line)
-	b.keepTabs = bytes.IndexByte(s.separator, '\t') >= 0
-	for !s.full() {
-		if s.open {
-			s.cells = append(s.cells, `\n`...)
-		} else if text := b.trimLeft(line); len(text) > 0 && text[0] == '"' {
-			line, s.quoted = text[1:], true
+		if s.Open {
+			s.write([]byte{'\n'})
+		} else if inside, quoted := s.cutQuote(b.trimLeft(line)); quoted {
+			line = inside
 		} else {
-			field, rest, more := bytes.Cut(line, s.separator)
-			if s.add(b.trim(field)); !more {
-				return nil
-			}
-			line = rest
+			field, line, more = bytes.Cut(line, s.separator)
+			s.add(b.trim(field))
 			continue
 		}
-		if line = s.readQuoted(line); s.open {
+		if line = s.readQuoted(line); s.Open {
 			return nil
 		}
-		after, rest, more := bytes.Cut(line, s.separator)
-		if len(b.trimLeft(after)) > 0 {
+		s.endField()
+		if field, line, more = bytes.Cut(line, s.separator); len(b.trimLeft(field)) > 0 {
 			return errAfterQuote
 		}
-		if s.add(nil); !more {
-			return nil
-		}
-		line = rest
 	}
 	return nil
 }
 
+// cutQuote takes an opening quote off text, if the dialect has quotes.
+func (s *Splitter) cutQuote(text []byte) ([]byte, bool) {
+	if len(text) == 0 || text[0] != '"' || s.dialect.Quote == NoQuotes {
+		return text, false
+	}
+	s.Quoted = true
+	return text[1:], true
+}
+
 // readQuoted takes text up to the closing quote and returns what follows that.
-func (s *splitter) readQuoted(line []byte) []byte {
+func (s *Splitter) readQuoted(line []byte) []byte {
 	for {
-		text, rest, closed := bytes.Cut(line, []byte{'"'})
-		s.write(text)
-		if s.open = !closed; s.open || len(rest) == 0 || rest[0] != '"' {
+		i := bytes.IndexByte(line, '"')
+		if s.dialect.Quote == BackslashQuotes {
+			i = bytes.IndexAny(line, `"\`)
+		}
+		if s.Open = i < 0; s.Open {
+			s.write(line)
+			return nil
+		}
+		mark, rest := line[i], line[i+1:]
+		s.write(line[:i])
+		switch {
+		case len(rest) > 0 && (rest[0] == '"' || rest[0] == mark):
+			s.write(rest[:1])
+			line = rest[1:]
+		case mark == '\\':
+			s.write([]byte{'\\'})
+			line = rest
+		default:
 			return rest
 		}
-		s.cells, line = append(s.cells, '"'), rest[1:]
 	}
 }
 
-func (s *splitter) splitBlanks(line []byte) {
+func (s *Splitter) splitBlanks(line []byte) error {
 	b := blanksOf(line)
 	line = b.trim(line)
-	if s.rest == BeforeLast {
+	if s.dialect.Rest == BeforeLast {
 		before, last := b.cutLast(line)
 		if len(before) > 0 {
 			s.add(before)
 		}
 		s.add(last)
-		return
+		return nil
 	}
 	for len(line) > 0 && !s.full() {
-		word := line
-		if line = nil; s.rest != AfterFirst || len(s.ends) == 0 {
-			word, line = b.cutFirst(word)
+		var word []byte
+		if s.dialect.Rest == AfterFirst && len(s.ends) > 0 {
+			word, line = line, nil
+		} else if inside, quoted := s.cutQuote(line); !quoted {
+			word, line = b.cutFirst(line)
+		} else if line = s.readQuoted(inside); s.Open {
+			s.Open = false
+			s.endField()
+			return errOpenWord
+		} else if len(line) > 0 && b.leading(line) == 0 {
+			s.endField()
+			return errAfterQuote
 		}
 		s.add(word)
+		line = b.trimLeft(line)
 	}
+	return nil
 }
-
-// blanks finds the blanks of one line. The wide ones count only in valid UTF-8,
-// since in GBK or Latin-1 the same bytes are letters.
-type blanks struct{ wide, keepTabs bool }
-
-func blanksOf(line []byte) blanks {
-	return blanks{wide: mayHaveWideBlanks(line) && utf8.Valid(line)}
-}
-
-func mayHaveWideBlanks(text []byte) bool {
-	return bytes.IndexByte(text, noBreakSpace[0]) >= 0 || bytes.IndexByte(text, ideographicSpace[0]) >= 0
-}
-
-// leading is the length of the blank that starts text, or zero.
-func (b blanks) leading(text []byte) int {
-	switch {
-	case len(text) == 0:
-	case text[0] == ' ' || text[0] == '\t' && !b.keepTabs:
-		return 1
-	case !b.wide:
-	case bytes.HasPrefix(text, []byte(noBreakSpace)):
-		return len(noBreakSpace)
-	case bytes.HasPrefix(text, []byte(ideographicSpace)):
-		return len(ideographicSpace)
-	}
-	return 0
-}
-
-// trailing is the length of the blank that ends text, or zero.
-func (b blanks) trailing(text []byte) int {
-	for n := 1; n <= min(len(text), len(ideographicSpace)); n++ {
-		if b.leading(text[len(text)-n:]) == n {
-			return n
-		}
-		if !b.wide {
-			break
-		}
-	}
-	return 0
-}
-
-func (b blanks) trimLeft(text []byte) []byte {
-	for n := b.leading(text); n > 0; n = b.leading(text) {
-		text = text[n:]
-	}
-	return text
-}
-
-func (b blanks) trim(text []byte) []byte {
-	text = b.trimLeft(text)
-	for n := b.trailing(text); n > 0; n = b.trailing(text) {
-		text = text[:len(text)-n]
-	}
-	return text
-}
-
-// cutFirst cuts the first word off trimmed text.
-func (b blanks) cutFirst(text []byte) (word, rest []byte) {
-	for i := range text {
-		if b.leading(text[i:]) > 0 {
-			return text[:i], b.trimLeft(text[i:])
-		}
-	}
-	return text, nil
-}
-
-// cutLast cuts the last word off trimmed text.
-func (b blanks) cutLast(text []byte) (rest, word []byte) {
-	for i := len(text); i > 0; i-- {
-		if b.trailing(text[:i]) > 0 {
-			return b.trim(text[:i]), text[i:]
-		}
-	}
-	return nil, text
-}
-
-// Trim removes blanks, wide ones too, from both ends of text.
-func Trim(text []byte) []byte { return blanksOf(text).trim(text) }

@@ -45,20 +45,29 @@ func (o *aggregateOptions) plan(ctx context.Context, s *Session, tables []*Table
 	if err != nil {
 		return nil, err
 	}
-	var errs [5]error
-	var slots []aggregate.Input
-	_, errs[0] = c.Project(keys)
-	_, errs[1] = c.Filter(condition)
-	slots, errs[2] = aggregate.Inputs(c, computed.Slots)
-	_, errs[3] = aggregate.Inputs(c, computed.Bags)
-	_, _, errs[4] = computed.Finish(make([]aggregate.Result, len(computed.Calls)))
-	if err := cmp.Or(errs[:]...); err != nil {
+	key, err := c.Project(keys)
+	if err != nil {
 		return nil, err
 	}
-	p := newPlan(tables[0], c.Schema, append(keys, computed.Outputs...))
+	if _, err := c.Filter(condition); err != nil {
+		return nil, err
+	}
+	slots, err := aggregate.Inputs(c, computed.Slots)
+	if err != nil {
+		return nil, err
+	}
+	bags, err := aggregate.Inputs(c, computed.Bags)
+	if err != nil {
+		return nil, err
+	}
+	types, err := computed.Types(slots, bags)
+	if err != nil {
+		return nil, err
+	}
+	p := newPlan(tables[0], c.Schema, append(keys, computed.Outputs...), append(key.Types, types...))
 	p.Mapper = slices.Concat([]string{"aggregate-map", "--compute=" + o.compute}, optional("by", o.by), optional("where", o.where))
 	p.Reducer, p.MapperShare = []string{"aggregate-reduce", "--compute=" + o.compute}, 60
-	if len(p.names) > 1 && len(computed.Slots) > 0 { // a lone column needs keyonlytext, which rules a combiner out
+	if len(p.Names) > 1 && len(computed.Slots) > 0 { // a lone column needs keyonlytext, which rules a combiner out
 		p.Combiner = append(slices.Clone(p.Reducer), "--partial")
 	}
 	if by == nil {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"relstream/internal/format/folder"
+	"relstream/internal/format/sniff"
 	"relstream/internal/streamargs"
 	"relstream/internal/table"
 )
@@ -21,20 +23,29 @@ import (
 // A Table is an argument of a verb.
 type Table struct {
 	Name string
-	table.Findings
+	sniff.Findings
+	content
 
 	path    string
-	files   []File   // that hold its rows, in name order
-	folder  bool     // path is a folder, and files are all that Hadoop would find beneath it
+	listing *listing
 	markers []File   // the hidden files and folders
 	placed  []string // the files, as the job knows them
 	renamed bool     // its own name was taken
 	void    bool     // it has not even a header, so its columns are whatever the command speaks of
-	options table.Options
-	samples []table.Sample
-	wants   table.Wants
-	// ownNames is how many of the first wants.Names can only be this table's.
-	ownNames int
+	options sniff.Options
+	// wants is what the command says of this table, and shared what it says of it or another.
+	wants, shared sniff.Wants
+}
+
+// content is what a look at a path has shown, which is the same for all tables with that path.
+type content struct {
+	looked    bool
+	files     []File               // that hold the rows, in name order
+	folder    bool                 // the path is a folder, and files are all that Hadoop would find beneath it
+	stored    []folder.Description // if the files are a verb's output
+	samples   []sniff.Sample
+	unsampled bool // some files have no sample
+	decoded   bool // the files are copies in UTF-8
 }
 
 func sizeOf(tables ...*Table) (size int64) {
@@ -88,6 +99,9 @@ func (s *Session) findTable(ctx context.Context, arg string) (*Table, error) {
 	return t, err
 }
 
+// folderMarker ends the name of the file by which an object store marks a folder.
+const folderMarker = "_$folder$"
+
 // hidden reports whether Hadoop passes over a path, because a part of it starts with _ or a dot.
 func hidden(below string) bool {
 	return slices.ContainsFunc(strings.Split(below, "/"), streamargs.Hidden)
@@ -100,13 +114,16 @@ func (s *Session) list(ctx context.Context, t *Table) error {
 	}
 	found, err := s.listPath(ctx, t.path, false)
 	t.folder = err == nil && (len(found) != 1 || found[0].Below != "")
-	if errors.Is(err, fs.ErrNotExist) && streamargs.IsGlob(t.path) {
+	isGlob := errors.Is(err, fs.ErrNotExist) && streamargs.IsGlob(t.path)
+	if isGlob {
 		found, err = s.listPath(ctx, t.path, true)
 		t.Name = cmp.Or(t.Name, globName(t.path))
 	}
 	for _, file := range found {
-		switch folder, _ := path.Split(file.Below); {
-		case hidden(folder):
+		switch dir, _ := path.Split(file.Below); {
+		case hidden(dir):
+		case strings.HasSuffix(file.Below, folderMarker):
+			t.folder = false // or Hadoop would read it
 		case hidden(file.Below):
 			t.markers = append(t.markers, file)
 		case !file.Folder:
@@ -115,15 +132,17 @@ func (s *Session) list(ctx context.Context, t *Table) error {
 	}
 	slices.SortFunc(t.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	t.files = slices.Compact(t.files)
-	if err == nil && !t.folder && t.files == nil {
+	if err == nil && isGlob && t.files == nil {
 		return fs.ErrNotExist
 	}
+	t.listing = newListing(t.path, isGlob, t.files)
 	return err
 }
 
 // globName names a glob's table by the fixed text before its first wildcard.
-func globName(glob string) string {
-	fixed := strings.TrimRight(strings.TrimSuffix(glob[:strings.IndexAny(glob, streamargs.Wildcards)], "part-"), "/-_.")
+func globName(pattern string) string {
+	fixed := pattern[:strings.IndexAny(pattern, streamargs.Wildcards)]
+	fixed = strings.TrimRight(strings.TrimSuffix(fixed, "part-"), "/-_.")
 	if fixed == "" {
 		return "table"
 	}
@@ -131,7 +150,7 @@ func globName(glob string) string {
 }
 
 // listPath asks the remote file system first. A dry run asks it last, so that local tables need no Hadoop.
-func (s *Session) listPath(ctx context.Context, path string, glob bool) ([]File, error) {
+func (s *Session) listPath(ctx context.Context, path string, isGlob bool) ([]File, error) {
 	remote := s.runner.Remote()
 	local, mayBeLocal := streamargs.LocalPath(path)
 	switch {
@@ -140,18 +159,18 @@ func (s *Session) listPath(ctx context.Context, path string, glob bool) ([]File,
 	case remote == nil && !mayBeLocal:
 		return nil, fmt.Errorf("%s: localrun reads only local files; use hadooprun", path)
 	case remote == nil:
-		return listLocal(local, glob)
+		return listLocal(local, isGlob)
 	case !mayBeLocal:
-		return remote.List(ctx, path, glob)
+		return remote.List(ctx, path, isGlob)
 	}
-	files, err := listLocal(local, glob)
+	files, err := listLocal(local, isGlob)
 	if err == nil && (s.DryRun || local != path || slices.ContainsFunc(files, func(f File) bool { return f.stream })) {
 		return files, nil
 	}
 	if s.DryRun && isLocalSomehow(local) {
 		return nil, fs.ErrNotExist
 	}
-	if there, remoteErr := remote.List(ctx, path, glob); !errors.Is(remoteErr, fs.ErrNotExist) {
+	if there, remoteErr := remote.List(ctx, path, isGlob); !errors.Is(remoteErr, fs.ErrNotExist) {
 		return there, remoteErr
 	}
 	return files, err
@@ -167,15 +186,21 @@ func isLocalSomehow(arg string) bool {
 	})
 }
 
-func listLocal(name string, glob bool) (files []File, err error) {
-	if !glob {
+func listLocal(name string, isGlob bool) (files []File, err error) {
+	if !isGlob {
 		return walk(nil, path.Clean(name), "")
 	}
-	matches, err := doublestar.FilepathGlob(name)
-	if err != nil || len(matches) == 0 {
-		return nil, fs.ErrNotExist
-	}
 	base, _ := doublestar.SplitPattern(path.Clean(name))
+	matches, err := doublestar.FilepathGlob(name, doublestar.WithFailOnIOErrors())
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && !path.IsAbs(failed.Path) {
+		failed.Path = path.Join(base, failed.Path)
+	}
+	switch {
+	case errors.Is(err, doublestar.ErrBadPattern), err == nil && len(matches) == 0:
+		return nil, fs.ErrNotExist
+	case err != nil:
+		return nil, fmt.Errorf("%s: a folder that may hold matches cannot be read: %w", name, err)
+	}
 	for _, match := range matches {
 		if files, err = walk(files, match, strings.TrimPrefix(match, strings.TrimSuffix(base, "/")+"/")); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"relstream/internal/format/sniff"
 	"relstream/internal/operator"
 	"relstream/internal/streamargs"
 )
@@ -22,7 +23,7 @@ func (s *Session) placeInputs(ctx context.Context, p *plan) error {
 		for _, file := range t.placed {
 			if owners[file] != nil {
 				first := p.reads[slices.Index(namesOf(p.reads), owners[file][0])]
-				if first.Separator != t.Separator || first.Width != t.Width && !t.void || first.Rest != t.Rest || !slices.Equal(first.Names, t.Names) && !t.void {
+				if !t.void && (first.Dialect != t.Dialect || first.Width != t.Width || !slices.Equal(first.Names, t.Names)) {
 					return fmt.Errorf("%s is in both %s and %s, which are not read alike; give --separator and --header", file, first.Name, t.Name)
 				}
 				shared = true
@@ -44,7 +45,7 @@ func (s *Session) placeInputs(ctx context.Context, p *plan) error {
 				listed[input], p.Inputs = true, append(p.Inputs, input)
 			}
 		}
-		p.Mapper = append(p.Mapper, t.Args(t.Name)...)
+		p.Mapper = slices.Concat(p.Mapper, sniff.Args(&t.Layout, t.Name), t.unescapeFlags(t.placed))
 	}
 	if len(p.reads) == 1 {
 		p.Mapper = append(p.Mapper, "--table="+p.reads[0].Name)

@@ -35,10 +35,13 @@ func invertVerb() verb {
 			if err := cmp.Or(err1, err2); err != nil {
 				return nil, err
 			}
-			_, err = c.Project(outputs)
-			p := newPlan(tables[0], c.Schema, outputs)
+			p, err := planOutputs(tables[0], c, outputs)
+			if err != nil {
+				return nil, err
+			}
+			p.Types[1] = p.Types[1].Listed()
 			p.Mapper, p.Reducer = []string{"invert-map", "--key=" + key, "--value=" + value}, []string{"invert-reduce"}
-			return p, err
+			return p, nil
 		},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"relstream/internal/command"
+	"relstream/internal/format/folder"
 	"relstream/internal/operator"
 	"relstream/internal/streamargs"
 )
@@ -21,8 +22,8 @@ type Job struct {
 	Reducers                  int
 	Output                    string // "" to print the rows
 
-	Header      []byte // the output's column names, as a line
-	PrintHeader bool   // on stdout too
+	folder.Description      // of the output
+	PrintHeader        bool // its names go to stdout too
 	// MapperShare, if not zero, is the percentage of a memory budget that is best given to the tasks.
 	MapperShare int
 	Broadcast   bool

@@ -58,45 +58,42 @@ func (j *joinPlanner) plan(ctx context.Context, s *Session, tables []*Table) (*p
 		return nil, err
 	}
 	for i, t := range tables {
-		own := slices.DeleteFunc(list.Refs(), func(r expr.Ref) bool { return r.Table == "" })
+		own := slices.DeleteFunc(list.Refs(), func(r expr.Ref) bool { return !table.SameName(r.Table, t.Name) })
 		t.wants = join.Wants(t.Name, keys[i], own)
-		t.ownNames = len(t.wants.Names)
-		t.wants.Add(expr.WantsOf(t.Name, true, list.Refs()))
+		t.shared = expr.WantsOf(t.Name, true, list.Refs())
 	}
 	if err := s.settle(ctx, tables); err != nil {
 		return nil, err
 	}
-	if err := j.bindKeys(keys); err != nil {
+	matches, err := j.bindKeys(keys)
+	if err != nil {
 		return nil, err
 	}
-	var err error
-	if j.row, err = newJoinedRow(j.kind, tables, j.keys, list); err != nil {
+	if j.row, err = newJoinedRow(j.kind, tables, j.keys, matches, list); err != nil {
 		return nil, err
 	}
 	return j.chooseStrategy(ctx)
 }
 
-func (j *joinPlanner) bindKeys(lists []expr.List) error {
+func (j *joinPlanner) bindKeys(lists []expr.List) ([]expr.Match, error) {
+	var compilers []*expr.Compiler
+	j.keys = nil
 	for i, t := range j.tables {
 		c := t.compiler()
 		key, err := lists[i].Bind(c.Schema)
-		if err == nil {
-			_, err = c.Project(key)
-		}
 		if err != nil {
-			return fmt.Errorf("--on: %w", err)
+			return nil, fmt.Errorf("--on: %w", err)
 		}
-		if j.keys = append(j.keys, key); len(key) != len(j.keys[0]) {
-			return fmt.Errorf("--on gives %s %s but %s %d", j.tables[0].Name, table.Plural(int64(len(j.keys[0])), "key column"), t.Name, len(key))
-		}
+		compilers, j.keys = append(compilers, c), append(j.keys, key)
 	}
-	return nil
+	return j.kind.Match(compilers, lists)
 }
 
 // newPlan starts what both strategies have in common.
 func (j *joinPlanner) newPlan() *plan {
 	j.copied = map[*Table]bool{}
-	p := &plan{names: j.row.names, Job: Job{PrintHeader: j.row.headed}, report: j.report}
+	p := &plan{report: j.report}
+	p.Names, p.Types, p.PrintHeader = j.row.names, j.row.types, j.row.headed
 	p.Mapper = slices.Concat([]string{"join-map", "--on=" + j.on, "--type=" + string(j.kind)}, tablesFlags(j.tables), j.row.keepFlags())
 	return p
 }

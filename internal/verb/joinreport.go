@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"relstream/internal/core/value"
 	"relstream/internal/join"
 	"relstream/internal/table"
 	"relstream/internal/wire"
@@ -45,7 +46,7 @@ func (j *joinPlanner) report(ctx context.Context, o Outcome) error {
 		}
 		samples = append(samples, t.Name+" has "+sample)
 	}
-	j.Say("no rows matched; keys are compared as bytes: %s", strings.Join(samples, ", "))
+	j.Say("no rows matched; text and codes are compared as bytes (see --types): %s", strings.Join(samples, ", "))
 	return nil
 }
 
@@ -59,28 +60,28 @@ func countUnmatched(o Outcome, i int) (unmatched int64, err error) {
 		}
 		keys = slices.Grow(keys, len(report)-len(keys))
 		for k := 0; len(report) > 0; k++ {
-			value, n := binary.Uvarint(report)
+			entry, n := binary.Uvarint(report)
 			if report = report[max(n, 1):]; k == len(keys) {
 				keys = append(keys, 0)
 			}
-			keys[k] |= uint32(value)
+			keys[k] |= uint32(entry)
 		}
 	}
-	for _, value := range keys {
-		unmatched += int64(value / 2 * (1 - value%2))
+	for _, entry := range keys {
+		unmatched += int64(entry / 2 * (1 - entry%2))
 	}
 	return unmatched, nil
 }
 
 func (j *joinPlanner) sampleKey(ctx context.Context, i int) (string, error) {
-	key, err := wire.NewKey(j.tables[i].compiler(), j.keys[i])
+	key, err := wire.NewKey(j.tables[i].compiler(), j.keys[i], nil)
 	if err != nil {
 		return "", err
 	}
 	sample := "no key"
 	err = j.visitSample(ctx, j.tables[i], func(row *table.Rows) {
 		if text, isNull := key.Append(nil, row); !isNull && sample == "no key" {
-			sample = table.Excerpt(wire.AppendColumns(nil, text))
+			sample = table.Excerpt(value.AppendUnescaped(nil, wire.AppendColumns(nil, text)))
 		}
 	})
 	return sample, err

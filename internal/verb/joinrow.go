@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
 	"relstream/internal/join"
 	"relstream/internal/table"
@@ -20,24 +21,32 @@ type joinedRow struct {
 	keys   [][]expr.Output
 	schema *expr.Schema // the key's columns, and then all of each table's
 
-	kept   [][]string // for each table, the items of a LIST
-	labels [][]string
-	items  []string // --columns over the joined row
-	names  []string
-	headed bool
-	asIs   bool // there is no --columns
+	kept    [][]string // for each table, the items of a LIST
+	columns [][]int    // and which of the table's columns they are
+	items   []string   // --columns over the joined row
+	names   []string
+	types   []value.Type
+	headed  bool
+	asIs    bool // there is no --columns
 }
 
-func newJoinedRow(kind join.Type, tables []*Table, keys [][]expr.Output, list expr.List) (*joinedRow, error) {
-	r := &joinedRow{kind: kind, tables: tables, keys: keys, asIs: list == nil, kept: make([][]string, len(tables)), labels: make([][]string, len(tables))}
-	r.buildSchema()
+func newJoinedRow(
+	kind join.Type, tables []*Table, keys [][]expr.Output, matches []expr.Match, list expr.List,
+) (*joinedRow, error) {
+	r := &joinedRow{kind: kind, tables: tables, keys: keys, asIs: list == nil}
+	r.kept, r.columns = make([][]string, len(tables)), make([][]int, len(tables))
+	if err := r.buildSchema(matches); err != nil {
+		return nil, err
+	}
 	outputs, err := list.BindOrAll(r.schema)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := (&expr.Compiler{Schema: r.schema}).Project(outputs); err != nil {
+	projection, err := (&expr.Compiler{Schema: r.schema}).Project(outputs)
+	if err != nil {
 		return nil, err
 	}
+	r.types = projection.Types
 	r.names = expr.Names(r.schema, outputs)
 	r.headed = expr.Aliased(outputs) || slices.ContainsFunc(tables[:len(r.schema.Tables)], (*Table).named)
 	if list == nil { // the mapper's default
@@ -52,8 +61,8 @@ func newJoinedRow(kind join.Type, tables []*Table, keys [][]expr.Output, list ex
 		for _, o := range outputs {
 			var item string
 			if o.Node == nil {
-				item = r.refer(o.Column, false)
-			} else if item, err = o.Node.Rewrite(r.schema, func(column int) string { return r.refer(column, true) }); err != nil {
+				item = r.refer(o.Column)
+			} else if item, err = o.Node.Rewrite(r.schema, r.refer); err != nil {
 				return nil, err
 			}
 			r.items = append(r.items, item)
@@ -71,56 +80,93 @@ func (r *joinedRow) keyWidth() int {
 }
 
 // buildSchema follows SQL's USING: the key once, then each table's other columns.
-func (r *joinedRow) buildSchema() {
+func (r *joinedRow) buildSchema(matches []expr.Match) error {
 	if r.kind.Filters() {
 		r.schema = r.tables[0].compiler().Schema
-		return
+		return nil
+	}
+	firstKey, err := r.tables[0].compiler().Outputs(r.keys[0])
+	if err != nil {
+		return err
 	}
 	s := &expr.Schema{}
 	for k := range r.keyWidth() {
-		column := expr.Column{Table: r.tables[0].Name, Values: &table.Values{}}
+		column := expr.Column{Table: r.tables[0].Name, Type: firstKey[k].Type}
+		if r.kind.MergesKeys() {
+			column.Type = matches[k].Type
+		}
 		for i, t := range r.tables {
-			if o := r.keys[i][k]; column.Name == "" && (t.Named() || o.Alias != "") {
-				column.Table, column.Name = t.Name, expr.Names(t.compiler().Schema, []expr.Output{o})[0]
+			if column.Name == "" && r.keyName(i, k) != "" {
+				column.Table, column.Name = t.Name, r.keyName(i, k)
 			}
 		}
-		s.Columns, s.Default = append(s.Columns, column), append(s.Default, k)
+		if s.Columns, s.Default = append(s.Columns, column), append(s.Default, k); r.isUsing(k) {
+			s.Named = append(s.Named, k)
+		}
 	}
 	for i, t := range r.tables {
 		columns := s.AddTable(t.Name, &t.Layout)
 		for _, other := range join.Others(t.compiler().Schema.Default, r.keys[i]) {
 			s.Default = append(s.Default, columns[other])
 		}
+		for own, column := range columns {
+			if k := r.keyOf(i, own); k < 0 || !r.lendsName(i, k, s.Columns[k].Name, s.Columns[column].Name) {
+				s.Named = append(s.Named, column)
+			}
+		}
 	}
 	r.schema = s
+	return nil
 }
 
-func (t *Table) hasOwnSpellings() bool { return t.Nulls != nil || t.Decimal != "" }
+// keyName is the name that table i gives column k of the key, or "".
+func (r *joinedRow) keyName(i, k int) string {
+	t, o := r.tables[i], r.keys[i][k]
+	if !t.Named() && o.Alias == "" {
+		return ""
+	}
+	return expr.Names(t.compiler().Schema, []expr.Output{o})[0]
+}
 
-// refer returns the joined row's way of saying a column of the schema. As a
-// value in an expression, a column must be read by its own table's --null and
-// --decimal, which only the mapper knows: coalesce has it do so.
-func (r *joinedRow) refer(column int, asValue bool) string {
+// isUsing reports whether the name of a key's column means the key, from whichever table
+// has it: if all tables call it so, or as gave it. Any other name is one table's own column.
+func (r *joinedRow) isUsing(k int) bool {
+	alike := true
+	for i := range r.tables {
+		if r.keys[i][k].Alias != "" && (i == 0 || r.keyName(0, k) == "") {
+			return true
+		}
+		alike = alike && r.keyName(i, k) != "" && table.SameName(r.keyName(i, k), r.keyName(0, k))
+	}
+	return alike
+}
+
+// lendsName reports whether table i's own column for column k of the key leaves
+// its name to the key or to the first table's.
+func (r *joinedRow) lendsName(i, k int, keyName, ownName string) bool {
+	if !table.SameName(keyName, ownName) {
+		return false
+	}
+	return r.isUsing(k) || i > 0 && !r.kind.MergesKeys() && table.SameName(r.keyName(0, k), ownName)
+}
+
+// keyOf returns which column of the key a table's own column is, or -1.
+func (r *joinedRow) keyOf(i, column int) int {
+	isColumn := func(o expr.Output) bool { return o.Node == nil && o.Column == column }
+	return slices.IndexFunc(r.keys[i][:r.keyWidth()], isColumn)
+}
+
+// refer returns the joined row's way of saying a column of the schema.
+func (r *joinedRow) refer(column int) string {
 	if column < r.keyWidth() {
-		if !asValue || !slices.ContainsFunc(r.tables, (*Table).hasOwnSpellings) ||
-			slices.ContainsFunc(r.keys, func(key []expr.Output) bool { return key[column].Node != nil }) {
-			return position(column)
-		}
-		var copies []string
-		for i := range r.tables {
-			copies = append(copies, r.keep(i, r.keys[i][column].Column, true))
-		}
-		return "coalesce(" + strings.Join(copies, ",") + ")"
+		return position(column)
 	}
 	i := r.tableOf(column)
 	own := column - r.schema.Tables[i].Columns[0]
-	asValue = asValue && r.tables[i].hasOwnSpellings()
-	alwaysThere := r.kind.Streams(i, len(r.tables))
-	k := slices.IndexFunc(r.keys[i][:r.keyWidth()], func(o expr.Output) bool { return o.Node == nil && o.Column == own })
-	if k >= 0 && alwaysThere && !asValue {
+	if k := r.keyOf(i, own); k >= 0 && i == 0 && !r.kind.MergesKeys() { // the key is then as this table spells it
 		return position(k)
 	}
-	return r.keep(i, own, asValue)
+	return r.keep(i, own)
 }
 
 func (r *joinedRow) tableOf(column int) int {
@@ -130,14 +176,10 @@ func (r *joinedRow) tableOf(column int) int {
 func position(column int) string { return "$" + strconv.Itoa(column+1) }
 
 // keep makes table i keep a column, and returns its position in the joined row.
-func (r *joinedRow) keep(i, column int, asValue bool) string {
+func (r *joinedRow) keep(i, column int) string {
 	item := position(column)
-	if asValue {
-		item = "coalesce(" + item + ")"
-	}
 	if !slices.Contains(r.kept[i], item) {
-		t := r.tables[i]
-		r.kept[i], r.labels[i] = append(r.kept[i], item), append(r.labels[i], t.Name+"."+t.compiler().Schema.Label(column))
+		r.kept[i], r.columns[i] = append(r.kept[i], item), append(r.columns[i], column)
 	}
 	at := r.keyWidth() + slices.Index(r.kept[i], item)
 	for _, earlier := range r.kept[:i] {
@@ -164,10 +206,16 @@ func (r *joinedRow) keepFlags() []string {
 
 func (r *joinedRow) outputFlags() []string {
 	var labels, unchanged []string
-	for k := range r.keyWidth() {
-		labels = append(labels, cmp.Or(r.schema.Columns[k].Name, "the key"))
+	var types []value.Type
+	for _, key := range r.schema.Columns[:r.keyWidth()] {
+		labels, types = append(labels, cmp.Or(key.Name, "the key")), append(types, key.Type)
 	}
-	labels = append(labels, slices.Concat(r.labels...)...)
+	for i, t := range r.tables {
+		schema := t.compiler().Schema
+		for _, column := range r.columns[i] {
+			labels, types = append(labels, schema.FullLabel(column)), append(types, t.Type(column).Written())
+		}
+	}
 	for i := range labels {
 		unchanged = append(unchanged, position(i))
 	}
@@ -179,6 +227,7 @@ func (r *joinedRow) outputFlags() []string {
 	flags := []string{"--columns=" + strings.Join(r.items, ",")}
 	if slices.ContainsFunc(r.items, func(item string) bool { return !slices.Contains(unchanged, item) }) {
 		flags = append(flags, repeated("labels", table.JoinNames(labels))...) // for the messages of expressions
+		flags = append(flags, repeated("row-types", value.FormatTypes(types))...)
 	}
 	return flags
 }

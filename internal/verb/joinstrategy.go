@@ -10,6 +10,7 @@ import (
 
 	"relstream/internal/codec"
 	"relstream/internal/command"
+	"relstream/internal/format/sniff"
 )
 
 const (
@@ -124,7 +125,8 @@ func (j *joinPlanner) broadcast(ctx context.Context, streamed int) (*plan, error
 	p.Mapper = append(p.Mapper, j.row.outputFlags()...)
 	small := slices.Delete(slices.Clone(j.tables), streamed, streamed+1)
 	for _, t := range small {
-		p.Mapper, j.copied[t] = append(p.Mapper, t.Args(t.Name)...), true
+		p.Mapper, j.copied[t] = append(p.Mapper, sniff.Args(&t.Layout, t.Name)...), true
+		var names []string
 		for _, file := range t.files {
 			// For a remote file, -files would need the name of the default file system.
 			if file.Remote || codec.Of(file.Path) != codec.None {
@@ -136,7 +138,9 @@ func (j *joinPlanner) broadcast(ctx context.Context, streamed int) (*plan, error
 			name := fmt.Sprintf("broadcast-%04d", len(p.Shipped)+1)
 			j.copies = append(j.copies, [2]string{name, file.Path})
 			p.Shipped, p.Mapper = append(p.Shipped, Shipped{file.Path, name}), append(p.Mapper, "--broadcast="+t.Name+"="+name)
+			names = append(names, name)
 		}
+		p.Mapper = append(p.Mapper, t.unescapeFlags(names)...)
 	}
 	j.Say("strategy broadcast: each mapper holds a copy of %s", command.ForShell(namesOf(small)...))
 	return p, nil

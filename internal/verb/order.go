@@ -41,7 +41,7 @@ func (o *orderOptions) plan(ctx context.Context, s *Session, tables []*Table) (*
 	if err := cmp.Or(err1, err2, ordering.CheckFlags(by, per, o.limit)); err != nil {
 		return nil, err
 	}
-	c, err := s.readOne(ctx, tables, append(by.Refs(), per.Refs()...))
+	c, err := s.readOne(ctx, tables, slices.Concat(by.Refs(), per.Refs(), []expr.Ref{expr.AllColumns}))
 	if err != nil {
 		return nil, err
 	}
@@ -50,13 +50,17 @@ func (o *orderOptions) plan(ctx context.Context, s *Session, tables []*Table) (*
 	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	p := newPlan(tables[0], c.Schema, outputs)
+	p, err := planOutputs(tables[0], c, outputs)
+	if err != nil {
+		return nil, err
+	}
 	p.Mapper, p.Reducer = append([]string{"order-map", "--by=" + o.by}, optional("per", o.per)...), []string{"order-reduce"}
 	p.Reducers, p.check = cmp.Or(s.reducers, s.runner.Capacity(sizeOf(tables...)).Reducers), checkOrder(key.Columns)
 	partitionKey := key.Append
 	if o.limit >= 0 {
 		limit := "--limit=" + strconv.Itoa(o.limit)
-		p.Mapper, p.Reducer, p.MapperShare, partitionKey = append(p.Mapper, limit), append(p.Reducer, limit), 50, key.AppendGroup
+		p.Mapper, p.Reducer = append(p.Mapper, limit), append(p.Reducer, limit)
+		p.MapperShare, partitionKey = 50, key.Group.AppendSorted
 		if per == nil { // all rows have one key
 			p.Reducers = cmp.Or(s.reducers, 1)
 			return p, nil
@@ -68,7 +72,7 @@ func (o *orderOptions) plan(ctx context.Context, s *Session, tables []*Table) (*
 // planRanges gives each reducer a range of keys, so that the parts are in order.
 // The bounds come from a sample. A poor one costs balance, never the order.
 func (s *Session) planRanges(ctx context.Context, p *plan, appendKey func([]byte, *table.Rows) []byte) error {
-	const maxRanges, longestBound = 1000, 64
+	const maxRanges = 1000
 	if p.Reducers == 1 {
 		return nil
 	} else if p.Reducers > maxRanges {
@@ -77,7 +81,7 @@ func (s *Session) planRanges(ctx context.Context, p *plan, appendKey func([]byte
 	keys := []string{"0"}
 	err := s.visitSample(ctx, p.reads[0], func(row *table.Rows) {
 		key := appendKey(nil, row)
-		keys = append(keys, string(key[:min(len(key), longestBound)]))
+		keys = append(keys, string(key[:min(len(key), ordering.LongestBound)]))
 	})
 	slices.Sort(keys)
 	for i := 1; i < p.Reducers; i++ {

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
 )
 
@@ -25,9 +26,20 @@ func (t *Table) compiler() *expr.Compiler {
 	return &expr.Compiler{Schema: expr.NewSchema(t.Name, &t.Layout)}
 }
 
-// newPlan starts the plan of a job on one table with the given outputs.
-func newPlan(t *Table, schema *expr.Schema, outputs []expr.Output) *plan {
-	return &plan{reads: []*Table{t}, names: expr.Names(schema, outputs), Job: Job{PrintHeader: t.named() || expr.Aliased(outputs)}}
+// newPlan starts the plan of a job on one table whose outputs have the given types.
+func newPlan(t *Table, schema *expr.Schema, outputs []expr.Output, types []value.Type) *plan {
+	p := &plan{reads: []*Table{t}}
+	p.Names, p.Types, p.PrintHeader = expr.Names(schema, outputs), types, t.named() || expr.Aliased(outputs)
+	return p
+}
+
+// planOutputs is newPlan for a job that writes what a list's outputs are.
+func planOutputs(t *Table, c *expr.Compiler, outputs []expr.Output) (*plan, error) {
+	projection, err := c.Project(outputs)
+	if err != nil {
+		return nil, err
+	}
+	return newPlan(t, c.Schema, outputs, projection.Types), nil
 }
 
 // optional returns a flag with its value, or nothing if that is empty.
@@ -52,7 +64,7 @@ func (s *Session) planCopy(ctx context.Context, tables []*Table, where, columns 
 	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	c, err := s.readOne(ctx, tables, append(condition.Refs(), list.Refs()...))
+	c, err := s.readOne(ctx, tables, append(condition.Refs(), list.RefsOrAll()...))
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +72,10 @@ func (s *Session) planCopy(ctx context.Context, tables []*Table, where, columns 
 	if err != nil {
 		return nil, err
 	}
-	_, err1 = c.Filter(condition)
-	_, err2 = c.Project(outputs)
-	return newPlan(tables[0], c.Schema, outputs), cmp.Or(err1, err2)
+	if _, err := c.Filter(condition); err != nil {
+		return nil, err
+	}
+	return planOutputs(tables[0], c, outputs)
 }
 
 func projectVerb() verb {

@@ -5,6 +5,7 @@ package verb
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/urfave/cli/v2"
@@ -23,7 +24,8 @@ type Runner interface {
 	Place(ctx context.Context, files []File) ([]string, error)
 	// Capacity says how input of this size is best spread out.
 	Capacity(inputSize int64) Capacity
-	// Run runs a job. If check passes its counters, the output is completed with its header.
+	// Run runs a job. If check passes its counters, the output is completed with the job's
+	// Description, as check has left it. If check returns ErrRunAgain, the output is removed.
 	Run(ctx context.Context, job *Job, check func(Outcome) error) (Outcome, error)
 	// Script returns the shell commands that do what Run does.
 	Script(ctx context.Context, job *Job) (string, error)
@@ -42,12 +44,14 @@ type Remote interface {
 type File struct {
 	Path string
 	// Below is its path beneath the folder that was named, or beneath a glob's fixed part. It is empty for a file named outright.
-	Below  string
-	Size   int64
-	Folder bool
-	Remote bool
-	Staged bool // a temporary copy
-	stream bool // it can be read only once
+	Below    string
+	Size     int64
+	Modified string // of a remote file, in any form
+	Folder   bool
+	Remote   bool
+	Staged   bool // a temporary copy
+	stream   bool // it can be read only once
+	escaped  bool // it is a part of an output folder that has escapes
 }
 
 // Capacity is what a runner can do with some input.
@@ -70,6 +74,9 @@ type Outcome struct {
 	// Matches is a local folder of broadcast mappers' reports, or "".
 	Matches string
 }
+
+// ErrRunAgain is a check's error for a job whose output must be written in another way.
+var ErrRunAgain = errors.New("the job must run again")
 
 // A TaskError is a job's failure through a mapper's or reducer's exit status.
 type TaskError struct {

@@ -21,7 +21,9 @@ func (s *Session) visitSample(ctx context.Context, t *Table, visit func(*table.R
 				return
 			}
 		}
-		rows := table.NewReader(table.NewSource(src, t.Exact), &t.Layout, atTop)
+		source := table.NewSource(src, t.Exact)
+		defer source.Close()
+		rows := table.NewReader(source, &t.Layout, atTop)
 		rows.BadRow = func(*table.LineError) error { return nil }
 		for rows.Next() {
 			for i := range rows.Len() {

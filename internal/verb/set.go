@@ -11,7 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
+	"relstream/internal/rowset"
 	"relstream/internal/table"
 )
 
@@ -19,9 +21,13 @@ func setVerb(op, summary string) verb {
 	var all bool
 	return verb{
 		summary: summary, usage: "TABLE TABLE… [--all]", minTables: 2, maxTables: math.MaxInt,
-		details: "Columns are matched by position, fields as bytes, and nulls equal each other.\n\nExample:\n  PROGRAM " + op + " new.csv old.csv",
-		flags:   []cli.Flag{command.Bool(&all, "all", "keep duplicates, as SQL's ALL does")},
+		details: "Columns are matched by position, fields by value, and nulls equal each other.\n\n" +
+			"Example:\n  PROGRAM " + op + " new.csv old.csv",
+		flags: []cli.Flag{command.Bool(&all, "all", "keep duplicates, as SQL's ALL does")},
 		plan: func(ctx context.Context, s *Session, tables []*Table) (*plan, error) {
+			for _, t := range tables {
+				t.wants.All = true
+			}
 			if err := s.settle(ctx, tables); err != nil {
 				return nil, err
 			}
@@ -30,8 +36,12 @@ func setVerb(op, summary string) verb {
 				return nil, err
 			}
 			schema := model.compiler().Schema
+			types, err := commonTypes(tables, model, op != "union" || !all)
+			if err != nil {
+				return nil, err
+			}
 			outputs, err := expr.List(nil).BindOrAll(schema)
-			p := newPlan(model, schema, outputs)
+			p := newPlan(model, schema, outputs, types)
 			p.reads, p.Mapper = tables, append([]string{"set-map"}, tablesFlags(tables)...)
 			if op == "union" && all {
 				p.Mapper = append(p.Mapper, "--concatenate")
@@ -44,6 +54,23 @@ func setVerb(op, summary string) verb {
 			return p, err
 		},
 	}
+}
+
+// commonTypes returns the types of the result. A table without lines takes the model's width.
+func commonTypes(tables []*Table, model *Table, compared bool) ([]value.Type, error) {
+	var compilers []*expr.Compiler
+	for _, t := range tables {
+		if t.void {
+			t.Width, t.Types = model.Width, make([]value.Type, model.Width)
+		}
+		compilers = append(compilers, t.compiler())
+	}
+	matches, err := rowset.Match(compilers, compared)
+	var types []value.Type
+	for _, match := range matches {
+		types = append(types, match.Type)
+	}
+	return types, err
 }
 
 func tablesFlags(tables []*Table) []string {

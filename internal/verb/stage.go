@@ -48,7 +48,8 @@ func (s *Session) stage(ctx context.Context, original File, name string, content
 	if err != nil {
 		return File{}, err
 	}
-	file := File{Path: filepath.Join(dir, cmp.Or(strings.TrimLeft(name, "_."), "table")), Staged: true}
+	visible := cmp.Or(strings.TrimLeft(name, "_."), "table")
+	file := File{Path: filepath.Join(dir, visible), Staged: true, escaped: original.escaped}
 	s.copies = append(s.copies, [2]string{file.Path, label(original.Path)})
 	s.Before = append(s.Before, producer+" > "+command.ForShell(file.Path))
 	dst, err := os.Create(file.Path)
@@ -125,6 +126,9 @@ func (s *Session) stagePlain(ctx context.Context, file File, decode bool, encodi
 
 // useOwnNames makes a message speak of the user's tables instead of our copies of them.
 func (s *Session) useOwnNames(err error) error {
+	if err == nil {
+		return nil
+	}
 	text := err.Error()
 	for _, pair := range slices.Backward(s.copies) {
 		if strings.Contains(text, pair[0]) { // with whatever qualifies it

@@ -14,6 +14,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/command"
+	"relstream/internal/format/sniff"
+	"relstream/internal/format/tsv"
 	"relstream/internal/operator"
 	"relstream/internal/table"
 )
@@ -58,9 +60,10 @@ type Session struct {
 	Before, After []string
 
 	runner     Runner
-	reading    table.Flags
+	reading    sniff.Flags
 	reducers   int
 	maxBadRows int
+	keepEmpty  bool // no column is dropped for being empty in the sample
 	folders    int
 	copies     [][2]string // the path of each copy, and of its original
 }
@@ -72,7 +75,8 @@ func Command(ctx context.Context, program, name string, r Runner) command.Comman
 		Name: program + " " + name, Summary: v.summary, Usage: v.usage + " [flags]",
 		Details: "A TABLE is a file, a folder, a glob or -, with NAME= before it to name it.\n" + strings.ReplaceAll(v.details, "PROGRAM", program),
 		Flags: slices.Concat(v.flags, []cli.Flag{
-			command.String(&s.Output, "output,o", "write part files and "+table.HeaderFile+" into the new folder `DIR` instead of printing the rows"),
+			command.String(&s.Output, "output,o",
+				"write part files and their description into the new folder `DIR` instead of printing the rows"),
 			command.Int(&s.reducers, 1, "reducers", "use `N` reducers, and so write N parts"),
 			command.Bool(&s.DryRun, "dry-run", "print the job's command line instead of running it"),
 			command.Int(&s.maxBadRows, 0, "max-bad-rows", "skip up to `N` bad rows in the whole job instead of failing"),
@@ -87,6 +91,16 @@ func Command(ctx context.Context, program, name string, r Runner) command.Comman
 	}
 }
 
+// ownProperties start the names of those that decide how a job's lines are cut, sorted and written.
+var ownProperties = []string{
+	"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator", "textinputformat.record.delimiter",
+	"stream.map.input", "stream.map.output", "stream.reduce.input", "stream.reduce.output", "stream.num.",
+	"stream.non.zero.exit.is.failure",
+	"mapreduce.input.linerecordreader.line.maxlength", "mapred.linerecordreader.maxlength",
+	"mapreduce.job.output.key.comparator.class", "mapred.output.key.comparator.class", "mapred.partitioner.class",
+	"mapreduce.partition.keypartitioner.options", "mapred.text.key.partitioner.options", tsv.ModeProperty,
+}
+
 func (s *Session) setProperty(setting string) (err error) {
 	name, value, ok := strings.Cut(setting, "=")
 	switch {
@@ -96,6 +110,8 @@ func (s *Session) setProperty(setting string) (err error) {
 		if s.reducers, err = strconv.Atoi(value); err != nil || s.reducers < 1 {
 			return errors.New("want a whole number, 1 or more")
 		}
+	case slices.ContainsFunc(ownProperties, func(start string) bool { return strings.HasPrefix(name, start) }):
+		return fmt.Errorf("a verb's rows would not survive another %s; for that, change the job that --dry-run prints", name)
 	default:
 		s.Properties = append(s.Properties, setting)
 	}
@@ -139,149 +155,15 @@ func (s *Session) run(ctx context.Context, v verb, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p, err := v.plan(ctx, s, tables)
-	if err != nil {
-		return err
-	}
-	return s.execute(ctx, p, tables)
-}
-
-// A plan is a job, and what its verb does about the outcome.
-type plan struct {
-	Job
-	reads []*Table // the tables that are its input
-	names []string // of the output's columns
-
-	check  func(Outcome) error                  // may fail the job
-	report func(context.Context, Outcome) error // takes the counters that it explains
-	// fallback plans again if a broadcast table turns out too big.
-	fallback func() (*plan, error)
-}
-
-// complete fills in what all jobs have in common.
-func (s *Session) complete(ctx context.Context, p *plan) error {
-	if err := s.placeInputs(ctx, p); err != nil {
-		return err
-	}
-	capacity := s.runner.Capacity(sizeOf(p.reads...))
-	if p.Reducer != nil && p.Reducers == 0 {
-		p.Reducers = cmp.Or(s.reducers, capacity.Reducers)
-	} else if s.reducers != 0 && s.reducers != p.Reducers {
-		s.Say("--reducers does not apply: this job has %s", table.Plural(int64(p.Reducers), "reducer"))
-	}
-	if s.maxBadRows > 0 {
-		flag := "--max-bad-rows=" + strconv.Itoa(s.maxBadRows)
-		if p.Mapper = append(p.Mapper, flag); p.Reducer != nil {
-			p.Reducer = append(p.Reducer, flag)
+	for {
+		p, err := v.plan(ctx, s, tables)
+		if err == nil {
+			err = s.execute(ctx, p, tables)
 		}
-	}
-	p.keepLinesWhole()
-	if !s.SplitsChosen() {
-		p.Properties = append(p.Properties, capacity.Properties...)
-	}
-	p.Properties = append(p.Properties, s.Properties...)
-	if slices.ContainsFunc(p.reads, func(t *Table) bool { return t.MultiLine }) {
-		p.Properties = append(p.Properties, unsplit)
-	}
-	p.Output, p.Header = s.Output, table.HeaderLine(p.names)
-	return nil
-}
-
-const unsplit = operator.UnsplitProperty + "=" + operator.UnsplitSize
-
-func (s *Session) execute(ctx context.Context, p *plan, tables []*Table) error {
-	if err := s.complete(ctx, p); err != nil {
-		return err
-	}
-	if s.DryRun {
-		return s.printScript(ctx, p)
-	}
-	check := func(o Outcome) error {
-		if n := o.Counters[operator.BadRows]; n > int64(s.maxBadRows) {
-			return fmt.Errorf("the job met %s, which is more than --max-bad-rows %d", table.Plural(n, "bad row"), s.maxBadRows)
+		if statusOf(err) != operator.StatusWiden || s.keepEmpty {
+			return s.useOwnNames(err)
 		}
-		if p.check != nil {
-			return p.check(o)
-		}
-		return nil
+		s.Say("a column that is empty in the first rows has a value later; running again with that column")
+		s.keepEmpty = true
 	}
-	run := func() (Outcome, error) {
-		if p.Replans = nil; !slices.Contains(p.Properties, unsplit) {
-			p.Replans = append(p.Replans, operator.StatusSplitInQuotes)
-		}
-		if p.fallback != nil {
-			p.Replans = append(p.Replans, operator.StatusTooBig)
-		}
-		return s.runner.Run(ctx, &p.Job, check)
-	}
-	outcome, err := run()
-	if statusOf(err) == operator.StatusSplitInQuotes && !slices.Contains(p.Properties, unsplit) {
-		s.Say("a quoted field may lie across the edge of a split; running again with each file unsplit")
-		p.Properties = append(p.Properties, unsplit)
-		outcome, err = run()
-	}
-	if statusOf(err) == operator.StatusTooBig && p.fallback != nil {
-		s.Say("the broadcast tables did not fit after all; running again with --strategy shuffle")
-		if p, err = p.fallback(); err != nil {
-			return err
-		}
-		return s.execute(ctx, p, tables)
-	}
-	if err != nil {
-		return s.useOwnNames(err)
-	}
-	if s.Output == "" {
-		void := !slices.ContainsFunc(tables, func(t *Table) bool { return !t.void })
-		if err := printRows(ctx, outcome, p.Header, p.PrintHeader && (outcome.Rows > 0 || !void)); err != nil {
-			return err
-		}
-	}
-	return s.summarize(ctx, p, outcome)
-}
-
-func statusOf(err error) int {
-	if task, ok := errors.AsType[*TaskError](err); ok {
-		return task.Status
-	}
-	return 0
-}
-
-func (s *Session) summarize(ctx context.Context, p *plan, o Outcome) error {
-	if p.report != nil {
-		if err := p.report(ctx, o); err != nil {
-			return err
-		}
-	}
-	text := table.Plural(o.Rows, "row")
-	if s.Output != "" {
-		text += " in " + s.Output
-	}
-	if counters := operator.Summary(o.Counters); counters != "" {
-		text += " (" + counters + ")"
-	}
-	s.Say("%s", text)
-	return nil
-}
-
-func (s *Session) printScript(ctx context.Context, p *plan) error {
-	job, err := s.runner.Script(ctx, &p.Job)
-	if err != nil || job == "" {
-		return err
-	}
-	if s.maxBadRows > 0 {
-		s.Before = append(s.Before, fmt.Sprintf("# Each task may skip %d bad rows. The verb also fails if the counter %q is above that.", s.maxBadRows, operator.BadRows))
-	}
-	_, err = fmt.Println(strings.Join(slices.Concat(s.Before, []string{job}, s.After), "\n"))
-	return err
-}
-
-// IfSucceeded is a line of shell that runs commands only if the line before it succeeded.
-func IfSucceeded(commands ...string) string {
-	return "[ $? -eq 0 ] && " + strings.Join(commands, " && ")
-}
-
-// PrintLine is a shell command that prints a line of TSV.
-func PrintLine(line []byte) string {
-	fields := strings.Split(strings.TrimSuffix(string(line), "\n"), "\t")
-	return command.ForShell(append([]string{"printf", strings.Repeat(`%s\t`, len(fields)-1) + `%s\n`}, fields...)...)
 }

@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/aggregate"
+	"relstream/internal/core/value"
 	"relstream/internal/decimal"
 	"relstream/internal/expr"
 	"relstream/internal/keyset"
@@ -51,7 +53,6 @@ type grouper struct {
 	key         *wire.Key
 	slots, bags []aggregate.Input
 	operands    []operand
-	ranked      []byte
 	keys, lines keyset.Batch
 }
 
@@ -75,7 +76,7 @@ func (g *grouper) compile(c *expr.Compiler, by expr.List, where *expr.Node) erro
 	}
 	earlier := g.slots
 	var errs [4]error
-	g.key, errs[0] = wire.NewKey(c, outputs)
+	g.key, errs[0] = wire.NewKey(c, outputs, nil)
 	g.passes, errs[1] = c.Filter(where)
 	g.slots, errs[2] = aggregate.Inputs(c, g.plan.Slots)
 	g.bags, errs[3] = aggregate.Inputs(c, g.plan.Bags)
@@ -94,7 +95,7 @@ func (g *grouper) read(in *operator.Input, c *expr.Compiler) error {
 			row.Seek(i)
 			passes := g.passes(row)
 			if passes {
-				g.keys.Buf, _ = g.key.Append(g.keys.Buf, row)
+				g.keys.Buf = g.key.AppendSpelled(g.keys.Buf, row)
 			}
 			if c.Fault != nil {
 				g.keys.Drop()
@@ -131,16 +132,26 @@ func (g *grouper) evaluate(row *table.Rows) (size int) {
 			o.number = in.Number(row)
 		case in.Bytes != nil:
 			o.bytes = in.Bytes(row)
-			if in.Order != nil {
-				size += 4*len(o.bytes) + 32
+		case in.Ranked != nil:
+			v := in.Ranked(row)
+			if o.bytes = o.bytes[:0]; v.Kind != value.Null {
+				in.Order.Note(v)
+				o.bytes = value.AppendRanked(o.bytes, v)
 			}
+			size += 2*len(o.bytes) + 32
 		}
 	}
 	for i := range g.bags {
-		if in, o := &g.bags[i], &g.operands[len(g.slots)+i]; in.Number != nil {
+		switch in, o := &g.bags[i], &g.operands[len(g.slots)+i]; {
+		case in.Number != nil:
 			o.bytes = in.Number(row).Trim().Append(o.bytes[:0])
-		} else {
-			o.bytes = in.Bytes(row)
+		case in.Key != nil:
+			o.bytes = in.Key.AppendSpelled(o.bytes[:0], row)
+		default:
+			text := in.Bytes(row)
+			if o.bytes = o.bytes[:0]; text != nil {
+				o.bytes = value.AppendText(o.bytes, text)
+			}
 		}
 	}
 	return size
@@ -160,7 +171,7 @@ func (g *grouper) add(hash uint64, key []byte, size int) {
 	for i := range g.slots {
 		switch in, o, state := &g.slots[i], &g.operands[i], state[g.offsets[i]:]; in.Kind {
 		case aggregate.Count:
-			if in.Bytes == nil || len(o.bytes) > 0 {
+			if in.Bytes == nil || o.bytes != nil {
 				*offheap.At[int64](state)++
 			}
 		case aggregate.Sum:
@@ -171,14 +182,13 @@ func (g *grouper) add(hash uint64, key []byte, size int) {
 			}
 		default:
 			if len(o.bytes) > 0 {
-				g.ranked = in.Order.AppendRanked(g.ranked[:0], o.bytes)
-				g.keepExtreme(offheap.At[extremeState](state), in.Kind)
+				g.keepExtreme(offheap.At[extremeState](state), in.Kind, o.bytes)
 			}
 		}
 	}
 	for i, tag := range g.tags {
-		if value := g.operands[len(g.slots)+i].bytes; len(value) > 0 {
-			g.lines.Buf = append(append(append(g.lines.Buf, key...), tag...), value...)
+		if text := g.operands[len(g.slots)+i].bytes; len(text) > 0 {
+			g.lines.Buf = append(append(append(g.lines.Buf, key...), tag...), text...)
 			g.lines.Add(0)
 		}
 	}
@@ -186,25 +196,28 @@ func (g *grouper) add(hash uint64, key []byte, size int) {
 
 func (g *grouper) extreme(e *extremeState) []byte { return g.groups.Bytes(e.blob)[:e.size] }
 
-// keepExtreme replaces a minimum or maximum with g.ranked if that beats it.
-func (g *grouper) keepExtreme(e *extremeState, kind aggregate.Kind) {
-	if e.blob != 0 && bytes.Compare(g.ranked, g.extreme(e)) < 0 != (kind == aggregate.Min) {
+// keepExtreme replaces a minimum or maximum with a ranked value if that beats it.
+func (g *grouper) keepExtreme(e *extremeState, kind aggregate.Kind, ranked []byte) {
+	if e.blob != 0 && bytes.Compare(ranked, g.extreme(e)) < 0 != (kind == aggregate.Min) {
 		return
 	}
 	if e.blob == 0 {
-		e.blob = g.groups.Blob(len(g.ranked))
-	} else if len(g.ranked) > len(g.groups.Bytes(e.blob)) {
-		e.blob = g.groups.Blob(len(g.ranked) * 3 / 2)
+		e.blob = g.groups.Blob(len(ranked))
+	} else if len(ranked) > len(g.groups.Bytes(e.blob)) {
+		e.blob = g.groups.Blob(len(ranked) * 3 / 2)
 	}
-	e.size = uint32(copy(g.groups.Bytes(e.blob), g.ranked))
+	e.size = uint32(copy(g.groups.Bytes(e.blob), ranked))
 }
 
 // flush writes each group's partial results and forgets them.
 func (g *grouper) flush() {
+	signature := slices.Grow([]byte("\t"+g.plan.Signature()), 16)
 	for key, states := range g.groups.All() {
-		line := streaming.Append(g.Out.Buf, key)
+		line := streaming.Append(streaming.Append(g.Out.Buf, key), signature)
 		for i, slot := range g.plan.Slots {
-			line = append(line, '\t')
+			if i > 0 {
+				line = append(line, '\t')
+			}
 			switch state := states[g.offsets[i]:]; slot.Kind {
 			case aggregate.Count:
 				line = strconv.AppendInt(line, *offheap.At[int64](state), 10)
@@ -216,9 +229,6 @@ func (g *grouper) flush() {
 					line = append(line, g.extreme(e)...)
 				}
 			}
-		}
-		if len(g.plan.Slots) == 0 {
-			line = append(line, '\t')
 		}
 		g.Out.Buf = line
 		g.Out.EndLine()

@@ -18,7 +18,7 @@ import (
 	"relstream/internal/table"
 )
 
-// A chain is the rows of one key. Each is a blob: the next one's Ref, then its kept columns.
+// A chain is the rows of one key. Each is a blob: the next one's Ref, then a join.Row.
 type chain struct {
 	first, last keyset.Ref
 	rows        uint32
@@ -44,17 +44,20 @@ type broadcaster struct {
 	streamed int
 	copies   []*copyOf // nil for the streamed table
 	batch    keyset.Batch
+	spelled  bool // some key of the batch has a spelling that matters
 
 	// The row being joined, and the other tables' parts of its next combination.
 	side  *side
 	row   *table.Rows
 	key   []byte
 	parts [][]byte
+	space []byte
 
 	matched, unmatched int64
 }
 
-func (m *mapper) broadcast(sources, small []operator.Source) error {
+func (m *mapper) broadcast(sources, small []*operator.Opened) error {
+	m.PrintRows()
 	n := len(m.Tables)
 	b := &broadcaster{mapper: m, kind: cmp.Or(m.output.Type, join.Inner), streamed: sources[0].Tables[0], copies: make([]*copyOf, n), parts: make([][]byte, n)}
 	if len(sources) > 1 || len(sources[0].Tables) > 1 || len(small) != n-1 {
@@ -66,7 +69,7 @@ func (m *mapper) broadcast(sources, small []operator.Source) error {
 	if err := b.loadAll(small); err != nil {
 		return err
 	}
-	if err := m.Read(sources[0], m.wants(sources[0]), b.stream); err != nil {
+	if err := m.Read(sources[0], b.stream); err != nil {
 		return err
 	}
 	m.Counters[join.UnmatchedCounter(b.streamed)] += b.unmatched
@@ -76,7 +79,7 @@ func (m *mapper) broadcast(sources, small []operator.Source) error {
 	return b.reportMatches()
 }
 
-func (b *broadcaster) loadAll(small []operator.Source) error {
+func (b *broadcaster) loadAll(small []*operator.Opened) error {
 	before, budget := maps.Clone(b.Counters), b.Memory
 	b.Quiet = b.Task.Partition > 0
 	for _, source := range small {
@@ -84,7 +87,7 @@ func (b *broadcaster) loadAll(small []operator.Source) error {
 		if b.copies[source.Tables[0]] = c; source.Tables[0] == b.streamed {
 			return errors.New("a broadcast table needs another name than the input's; write NAME=FILE")
 		}
-		if err := b.Read(source, b.wants(source), func(in *operator.Input) error { return b.load(in, c) }); err != nil {
+		if err := b.Read(source, func(in *operator.Input) error { return b.load(in, c) }); err != nil {
 			return err
 		}
 		budget -= c.set.Size()
@@ -95,14 +98,30 @@ func (b *broadcaster) loadAll(small []operator.Source) error {
 	return nil
 }
 
+// spelling returns that of the current row's key, if it matters. It works the key out again, as few rows have one.
+func (b *broadcaster) spelling(s *side, row *table.Rows) []byte {
+	if !b.spelled {
+		return nil
+	}
+	b.space, _ = s.key.Append(b.space[:0], row)
+	if !s.isSpelled() {
+		return nil
+	}
+	return s.key.Spelling[1:]
+}
+
 // gather puts the keys of a batch of rows into b.batch. A row with a null key is
 // dropped, or kept under the complement of its number.
 func (b *broadcaster) gather(in *operator.Input, s *side, keepNulls bool) error {
 	b.batch.Reset()
+	b.spelled = false
 	for i := range in.Len() {
 		in.Seek(i)
 		var isNull bool
-		switch b.batch.Buf, isNull = s.key.Append(b.batch.Buf, &in.Rows); {
+		if b.batch.Buf, isNull = s.key.Append(b.batch.Buf, &in.Rows); s.isSpelled() {
+			b.spelled = true
+		}
+		switch {
 		case s.Fault != nil:
 			b.batch.Drop()
 			if err := in.Reject(i, s.TakeFault()); err != nil {
@@ -126,7 +145,7 @@ func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
 	if err != nil {
 		return err
 	}
-	c.padding = join.Padding(len(s.kept.Cells))
+	c.padding = join.Padding(s.kept.Len())
 	var kept []byte
 	for in.Next() {
 		if err := b.gather(in, s, false); err != nil {
@@ -135,7 +154,8 @@ func (b *broadcaster) load(in *operator.Input, c *copyOf) error {
 		for k, i := range b.batch.Rows {
 			c.set.Prefetch(b.batch.Hashes, k)
 			in.Seek(i)
-			if kept = s.appendKept(kept[:0], &in.Rows); s.Fault != nil {
+			kept = append(kept[:0], b.spelling(s, &in.Rows)...)
+			if kept = s.appendKept(kept, &in.Rows); s.Fault != nil {
 				err = in.Reject(i, s.TakeFault())
 			} else {
 				err = c.add(b.batch.Hashes[k], b.batch.Key(k), kept)

@@ -12,6 +12,7 @@ import (
 
 	"relstream/internal/command"
 	"relstream/internal/expr"
+	"relstream/internal/format/sniff"
 	"relstream/internal/join"
 	"relstream/internal/operator"
 	"relstream/internal/table"
@@ -25,8 +26,9 @@ type mapper struct {
 	broadcasts []string
 	output     *join.Output
 
-	keys []expr.List
-	kept map[int]expr.List // for the tables that --keep names
+	keys    []expr.List
+	kept    map[int]expr.List // for the tables that --keep names
+	matches []expr.Match
 }
 
 func main() {
@@ -75,15 +77,37 @@ func (m *mapper) run(args []string) error {
 	if err := m.parseLists(); err != nil {
 		return err
 	}
-	if small != nil {
-		return m.broadcast(sources, small)
+	opened, err := m.openAll(slices.Concat(sources, small))
+	if err != nil {
+		return err
 	}
-	for _, source := range sources {
-		if err := m.Read(source, m.wants(source), m.shuffle); err != nil {
+	if small != nil {
+		return m.broadcast(opened[:len(sources)], opened[len(sources):])
+	}
+	for _, t := range opened {
+		if err := m.Read(t, m.shuffle); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// openAll settles the layouts of the tables in sight, and so how their keys meet.
+func (m *mapper) openAll(sources []operator.Source) (opened []*operator.Opened, err error) {
+	for _, source := range sources {
+		t, err := m.Open(source, m.wants(source))
+		if err != nil {
+			return nil, err
+		}
+		opened = append(opened, t)
+	}
+	if err := m.CheckTypes(); err != nil {
+		return nil, err
+	}
+	if m.matches, err = m.output.Type.Match(m.Compilers(), m.keys); err != nil {
+		return nil, err
+	}
+	return opened, m.CheckMatchesAlone(m.matches)
 }
 
 func (m *mapper) parseLists() (err error) {
@@ -109,7 +133,7 @@ func (m *mapper) parseLists() (err error) {
 	return nil
 }
 
-func (m *mapper) wants(source operator.Source) table.Wants {
+func (m *mapper) wants(source operator.Source) sniff.Wants {
 	i := source.Tables[0]
 	refs := m.kept[i].Refs()
 	for r := range refs {
@@ -123,6 +147,7 @@ type side struct {
 	operator.Role
 	key      *wire.Key
 	kept     *expr.Projection
+	spells   bool // its spelling of a key may be the one that is printed
 	nullKeys int64
 }
 
@@ -147,8 +172,8 @@ func (m *mapper) newSide(role operator.Role) (*side, error) {
 			kept = append(kept, expr.Output{Column: column})
 		}
 	}
-	s := &side{Role: role}
-	if s.key, err = wire.NewKey(role.Compiler, key); err != nil {
+	s := &side{Role: role, spells: m.output.Keyed() && (role.Index == 0 || m.output.Type.MergesKeys())}
+	if s.key, err = wire.NewKey(role.Compiler, key, m.matches); err != nil {
 		return nil, err
 	}
 	s.key.KeepNulls = true
@@ -156,9 +181,12 @@ func (m *mapper) newSide(role operator.Role) (*side, error) {
 	return s, err
 }
 
+// isSpelled reports whether the last key has a spelling that matters.
+func (s *side) isSpelled() bool { return len(s.key.Spelling) > 0 && s.spells }
+
 // appendKept appends each kept column after a tab.
 func (s *side) appendKept(dst []byte, row *table.Rows) []byte {
-	if len(s.kept.Cells) == 0 {
+	if s.kept.Len() == 0 {
 		return dst
 	}
 	return s.kept.Append(append(dst, '\t'), row)
@@ -191,14 +219,21 @@ func (m *mapper) shuffleBatch(in *operator.Input, s *side) error {
 	out, row := m.Out, &in.Rows
 	// Without --type, only the reducer knows whether rows with a null key are wanted.
 	keepsNulls := m.output.Type == "" || m.output.Type.Joins(1<<s.Index, len(m.Tables)) != 0
+	letter := m.output.Type.Letter()
 	for i := range row.Len() {
 		row.Seek(i)
 		line, isNull := s.key.Append(out.Buf, row)
+		if s.isSpelled() {
+			line = append(line, s.key.Spelling...)
+		}
 		tag := byte(join.Tag + s.Index)
 		if isNull {
 			tag = byte(join.NullTag + s.Index)
 		}
-		if line = s.appendKept(append(line, '\t', tag), row); s.Fault != nil {
+		if line = append(line, '\t', tag); letter != "" {
+			line = append(line, letter...)
+		}
+		if line = s.appendKept(line, row); s.Fault != nil {
 			if err := in.Reject(i, s.TakeFault()); err != nil {
 				return err
 			}

@@ -19,13 +19,13 @@ func (b *broadcaster) stream(in *operator.Input) error {
 		return err
 	}
 	b.side, b.row = s, &in.Rows
-	simple := len(b.copies) == 2 && !b.kind.Filters() && b.output.AsJoined() && len(s.kept.Columns()) == len(s.kept.Cells)
+	simple := len(b.copies) == 2 && !b.kind.Filters() && b.output.AsJoined() && len(s.kept.Columns()) == s.kept.Len()
 	for in.Next() {
 		if err := b.gather(in, s, true); err != nil {
 			return err
 		}
 		for k := 0; k < len(b.batch.Rows); k++ {
-			if simple {
+			if simple && !b.spelled {
 				if k = b.joinSimply(k); k == len(b.batch.Rows) {
 					break
 				}
@@ -49,7 +49,7 @@ func (b *broadcaster) stream(in *operator.Input) error {
 }
 
 // joinSimply is the commonest case of probe and combine in one loop: two tables,
-// nothing computed, and one partner. It returns the first key from k on that is not such a case.
+// nothing computed, no spelling, and one partner. It returns the first key from k on that is not such a case.
 func (b *broadcaster) joinSimply(k int) int {
 	set, hashes, out, row := b.copies[1-b.streamed].set, b.batch.Hashes, b.Out, b.row
 	keyed, first, columns, from := b.output.Keyed(), b.streamed == 0, b.side.kept.Columns(), k
@@ -64,8 +64,11 @@ func (b *broadcaster) joinSimply(k int) int {
 		if found.matched == 0 {
 			found.matched = 1
 		}
-		row.Seek(b.batch.Rows[k])
 		line, partner := out.Buf, set.Bytes(found.first)[linkSize:]
+		if join.Row(partner).IsSpelled() {
+			break
+		}
+		row.Seek(b.batch.Rows[k])
 		if keyed {
 			line = append(wire.AppendColumns(line, key), '\t')
 		}
@@ -138,13 +141,17 @@ func (b *broadcaster) combine(t int, tables join.Tables) error {
 	line, keyed := b.Out.Buf, b.output.Keyed()
 	start := len(line)
 	if keyed {
-		line = wire.AppendColumns(line, b.key)
+		first := join.Row(b.parts[tables.First()])
+		if tables.First() == b.streamed {
+			first = b.spelling(b.side, b.row)
+		}
+		line = first.AppendKey(line, b.key)
 	}
 	for t, part := range b.parts {
 		if t == b.streamed {
 			line = b.side.appendKept(line, b.row)
 		} else {
-			line = append(line, part...)
+			line = append(line, join.Row(part).Columns()...)
 		}
 	}
 	if b.side.Fault != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"relstream/internal/core/value"
 	"relstream/internal/join"
 	"relstream/internal/operator"
 	"relstream/internal/table"
@@ -113,11 +114,7 @@ func appendName(dst, name []byte) []byte {
 		}
 	}
 	for i := 0; i < len(name); i++ {
-		if name[i] == '\t' {
-			dst = append(dst, `\t`...)
-			continue
-		}
-		if dst = append(dst, name[i]); quoted && name[i] == '"' {
+		if dst = value.AppendEscaped(dst, name[i:i+1]); quoted && name[i] == '"' {
 			i++
 		}
 	}

@@ -4,14 +4,18 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"relstream/hadoop/streaming"
 	"relstream/internal/command"
+	"relstream/internal/core/value"
 	"relstream/internal/expr"
 	"relstream/internal/operator"
 	"relstream/internal/ordering"
+	"relstream/internal/table"
 )
 
 type mapper struct {
@@ -63,7 +67,8 @@ func (m *mapper) run(files []string) error {
 	for i := range len(m.bounds) + 1 {
 		m.tokens = append(m.tokens, ordering.Token(i, len(m.bounds)+1))
 	}
-	err := m.ReadOne(files, append(by.Refs(), per.Refs()...), func(in *operator.Input, c *expr.Compiler) error {
+	refs := slices.Concat(by.Refs(), per.Refs(), []expr.Ref{expr.AllColumns})
+	err := m.ReadOne(files, refs, func(in *operator.Input, c *expr.Compiler) error {
 		key, err := ordering.NewKey(c, by, per)
 		if err != nil {
 			return err
@@ -88,22 +93,33 @@ func (m *mapper) read(in *operator.Input, c *expr.Compiler, key *ordering.Key) e
 	if err != nil {
 		return err
 	}
-	var group, value []byte
+	var group, rank, limit []byte
+	if m.top != nil {
+		limit = fmt.Appendf(nil, "%d:", m.limit)
+	}
 	for row := &in.Rows; in.Next(); {
 		for i := range row.Len() {
 			row.Seek(i)
-			group, value = key.AppendGroup(group[:0], row), key.Append(value[:0], row)
-			rankLen := len(value)
-			value = all.Append(append(value, '\t'), row)
-			switch {
+			group = append(key.Group.AppendSorted(group[:0], row), key.Group.Spelling...)
+			if rank = append(rank[:0], limit...); row.IsLong() {
+				rank = key.AppendStart(rank, row, ordering.LongestBound)
+			} else {
+				rank = key.Append(rank, row)
+			}
+			switch size := len(rank); {
 			case c.Fault != nil:
 				if err := in.Reject(i, c.TakeFault()); err != nil {
 					return err
 				}
+			case row.IsLong():
+				m.startLongLine(group, rank, limit, func() { key.Write(m.Out, row) })
+				m.endLongLine(all, row)
 			case m.top != nil:
-				m.top.offer(group, value)
+				rank = all.Append(append(rank, '\t'), row)
+				m.top.offer(group, rank)
 			default:
-				m.write(value[:rankLen], value[rankLen:])
+				rank = all.Append(append(rank, '\t'), row)
+				m.write(rank[:size], rank[size:])
 			}
 		}
 	}
@@ -111,10 +127,41 @@ func (m *mapper) read(in *operator.Input, c *expr.Compiler, key *ordering.Key) e
 }
 
 func (m *mapper) write(key, value []byte) {
-	if len(m.bounds) > 0 {
-		part, _ := slices.BinarySearchFunc(m.bounds, key, bytes.Compare)
-		m.Out.Buf = append(m.Out.Buf, m.tokens[part]...)
+	m.Out.Buf = append(append(append(m.appendToken(key), key...), '\t'), value...)
+	m.Out.EndLine()
+}
+
+// appendToken starts a line with what sends its key to the reducer of its range.
+func (m *mapper) appendToken(key []byte) []byte {
+	if len(m.bounds) == 0 {
+		return m.Out.Buf
 	}
-	m.Out.Buf = append(append(append(m.Out.Buf, key...), '\t'), value...)
+	key, _ = streaming.Cut(key) // without its spelling
+	part, _ := slices.BinarySearchFunc(m.bounds, key, bytes.Compare)
+	return append(m.Out.Buf, m.tokens[part]...)
+}
+
+// startLongLine writes the key and the rank of a row that is too long to hold twice, and so is never pruned.
+func (m *mapper) startLongLine(group, rankStart, limit []byte, writeSortKey func()) {
+	if m.top == nil {
+		m.Out.Buf = m.appendToken(rankStart)
+		writeSortKey()
+		m.Out.Buf = append(m.Out.Buf, '\t')
+		return
+	}
+	m.Out.Buf = m.appendToken(group)
+	m.Out.Add(group)
+	m.Out.Buf = append(append(m.Out.Buf, '\t'), limit...)
+	writeSortKey()
+}
+
+func (m *mapper) endLongLine(all *expr.Projection, row *table.Rows) {
+	for i := range all.Len() {
+		m.Out.Buf = append(m.Out.Buf, '\t')
+		for piece := range slices.Chunk(all.Text(i, row), 64<<10) {
+			m.Out.Buf = value.AppendEscaped(m.Out.Buf, piece)
+			m.Out.Drain()
+		}
+	}
 	m.Out.EndLine()
 }

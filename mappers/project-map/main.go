@@ -38,7 +38,7 @@ Examples:
 			if !distinct {
 				return m.Copy(args[1:], nil, list)
 			}
-			rows := rowset.NewWriter(&m.Operator)
+			rows := rowset.NewWriter(m)
 			defer rows.Flush()
 			return m.ReadOne(args[1:], list.Refs(), func(in *operator.Input, _ *expr.Compiler) error { return rows.Add(in, list) })
 		},

@@ -2,13 +2,11 @@
 package main
 
 import (
-	"fmt"
-
 	"relstream/internal/command"
 	"relstream/internal/expr"
+	"relstream/internal/format/sniff"
 	"relstream/internal/operator"
 	"relstream/internal/rowset"
-	"relstream/internal/table"
 )
 
 func main() {
@@ -33,20 +31,37 @@ func run(m *operator.Mapper, args []string, concatenate bool) error {
 	if err != nil {
 		return err
 	}
-	rows := rowset.NewWriter(&m.Operator)
-	defer rows.Flush()
-	width := 0
-	read := func(in *operator.Input) error {
-		if width != 0 && in.Width() != width {
-			return fmt.Errorf("this table has %s but the one before has %d", table.Plural(int64(in.Width()), "column"), width)
-		}
-		if width = in.Width(); concatenate {
-			return copyRows(m, in)
-		}
-		return rows.Add(in, nil)
-	}
+	var opened []*operator.Opened
 	for _, source := range sources {
-		if err := m.Read(source, table.Wants{}, read); err != nil {
+		t, err := m.Open(source, sniff.Wants{All: true})
+		if err != nil {
+			return err
+		}
+		opened = append(opened, t)
+	}
+	if err := m.CheckTypes(); err != nil {
+		return err
+	}
+	matches, err := rowset.Match(m.Compilers(), !concatenate)
+	if err != nil {
+		return err
+	}
+	if concatenate {
+		m.PrintRows()
+	} else if err := m.CheckMatchesAlone(matches); err != nil {
+		return err
+	}
+	rows := rowset.NewWriter(m)
+	rows.Matches = matches
+	defer rows.Flush()
+	for _, t := range opened {
+		err := m.Read(t, func(in *operator.Input) error {
+			if concatenate {
+				return copyRows(m, in, matches)
+			}
+			return rows.Add(in, nil)
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -54,15 +69,23 @@ func run(m *operator.Mapper, args []string, concatenate bool) error {
 }
 
 // copyRows writes each row once for each table that it is in.
-func copyRows(m *operator.Mapper, in *operator.Input) error {
-	all, err := in.Roles[0].ProjectList(expr.List(nil))
-	if err != nil {
-		return err
+func copyRows(m *operator.Mapper, in *operator.Input, matches []expr.Match) error {
+	var copies []*expr.Projection
+	for _, role := range in.Roles {
+		for i, match := range matches {
+			column := &role.Schema.Columns[i]
+			column.Type = column.Type.Within(match.Type)
+		}
+		all, err := role.ProjectList(nil)
+		if err != nil {
+			return err
+		}
+		copies = append(copies, all)
 	}
 	for in.Next() {
 		for i := range in.Len() {
 			in.Seek(i)
-			for range in.Roles {
+			for _, all := range copies {
 				m.Out.Buf = all.Append(m.Out.Buf, &in.Rows)
 				m.Out.EndLine()
 			}

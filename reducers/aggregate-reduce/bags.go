@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/aggregate"
@@ -23,14 +25,23 @@ type bags struct {
 	list    int // the next bag to print
 
 	// The value that was read ahead.
-	bag      int
-	value    []byte
-	count    int64
-	previous []byte
+	bag             int
+	value, spelling []byte
+	count           int64
+
+	// For the bags that tell their values apart.
+	key       []byte
+	spellings wire.Spellings
+	spelled   *extsort.Values // the least spellings of a list, which sort otherwise than its keys
+	conflict  error
 }
 
 func newBags(states []aggregate.State, budget int) *bags {
 	b := &bags{states: states, results: make([]decimal.Number, len(states)), sizes: make([]int64, len(states))}
+	if slices.ContainsFunc(states, func(s aggregate.State) bool { return s.Kind == aggregate.List && s.Distinct }) {
+		budget /= 2
+		b.spelled = extsort.NewValues(budget)
+	}
 	if len(states) > 0 {
 		b.sorter = extsort.NewSorter(budget)
 	}
@@ -48,12 +59,16 @@ func (b *bags) err() error {
 	if b.sorter == nil {
 		return nil
 	}
-	return b.sorter.Err()
+	if b.spelled != nil && b.spelled.Err() != nil {
+		return b.spelled.Err()
+	}
+	return cmp.Or(b.sorter.Err(), b.conflict)
 }
 
 // add takes a value line, or reports false if it is none.
 func (b *bags) add(line []byte) bool {
 	tagged, countText := streaming.Cut(line)
+	_, countText = wire.CutSpelling(countText)
 	count, ok1 := wire.Count(countText)
 	bag, ok2 := wire.Count(tagged[:min(len(tagged), aggregate.TagLen)])
 	if !ok1 || !ok2 || len(tagged) <= aggregate.TagLen || bag >= int64(len(b.states)) {
@@ -82,18 +97,20 @@ func (b *bags) advance() {
 	bag, _ := wire.Count(record[:aggregate.TagLen])
 	number, count := streaming.Cut(record[keyLen:])
 	b.bag, b.value = int(bag), record[aggregate.TagLen:keyLen]
+	b.spelling, count = wire.CutSpelling(count)
 	if b.count, _ = wire.Count(count); len(number) > 0 {
 		b.value = number
 	}
 }
 
-// isNew reports whether the value differs from the one before. No value is empty.
-func (b *bags) isNew() bool {
-	if bytes.Equal(b.value, b.previous) {
-		return false
+// takeEqual reads past all values of the bag that equal the next, and leaves their spellings.
+func (b *bags) takeEqual() {
+	b.key = append(b.key[:0], b.value...)
+	b.spellings.Start(b.key)
+	for bag := b.bag; b.bag == bag && bytes.Equal(b.value, b.key); b.advance() {
+		b.spellings.Note(b.spelling, 0)
 	}
-	b.previous = append(b.previous[:0], b.value...)
-	return true
+	b.conflict = cmp.Or(b.conflict, b.spellings.Finish())
 }
 
 // summarize works out the results of all bags but the lists.
@@ -109,10 +126,8 @@ func (b *bags) summarize() {
 			continue
 		}
 		var distinct int64
-		for b.previous = b.previous[:0]; b.bag == b.list; b.advance() {
-			if b.isNew() {
-				distinct++
-			}
+		for ; b.bag == b.list; distinct++ {
+			b.takeEqual()
 		}
 		b.results[b.list] = decimal.FromInt(distinct)
 	}
@@ -135,19 +150,33 @@ func (b *bags) median(bag int) decimal.Number {
 // writeList prints the next list.
 func (b *bags) writeList(out *streaming.Writer) {
 	first := true
-	for b.previous = b.previous[:0]; b.bag == b.list; b.advance() {
-		if b.states[b.list].Distinct {
-			if b.count = 1; !b.isNew() {
-				continue
-			}
+	write := func(text []byte) {
+		if !first {
+			out.Buf = append(out.Buf, ',')
 		}
+		out.Buf, first = append(out.Buf, text...), false
+		out.Drain()
+	}
+	if b.states[b.list].Distinct {
+		b.sortDistinct()
+		for text, ok := b.spelled.Next(); ok; text, ok = b.spelled.Next() {
+			write(text)
+		}
+	}
+	for ; b.bag == b.list; b.advance() {
 		for range b.count {
-			if !first {
-				out.Buf = append(out.Buf, ',')
-			}
-			out.Buf, first = append(out.Buf, b.value...), false
-			out.Drain()
+			write(b.value)
 		}
 	}
 	b.list++
+}
+
+func (b *bags) sortDistinct() {
+	b.spelled.Reset()
+	for b.bag == b.list {
+		b.takeEqual()
+		b.record = b.spellings.AppendColumns(b.record[:0])
+		b.spelled.Add(b.record)
+	}
+	b.spelled.Sort()
 }

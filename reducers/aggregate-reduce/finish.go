@@ -3,8 +3,8 @@ package main
 import (
 	"relstream/hadoop/streaming"
 	"relstream/internal/aggregate"
+	"relstream/internal/core/value"
 	"relstream/internal/decimal"
-	"relstream/internal/ordering"
 	"relstream/internal/table"
 	"relstream/internal/wire"
 )
@@ -20,10 +20,12 @@ func (m *merger) finish(groups *streaming.Groups) error {
 	cells := make([][]byte, len(outputs))
 	for groups.Next() && out.Err() == nil {
 		b.reset()
-		if err := m.merge(groups, b.add); err != nil {
+		if err := m.merge(groups, b); err != nil {
 			return err
 		}
-		b.summarize()
+		if b.summarize(); b.conflict != nil {
+			return b.conflict
+		}
 		for i, call := range m.plan.Calls {
 			results[i] = m.result(call, b)
 		}
@@ -41,7 +43,7 @@ func (m *merger) finish(groups *streaming.Groups) error {
 		}
 		keyed := string(groups.Key()) != wire.NoColumns
 		if keyed {
-			out.Buf = wire.AppendColumns(out.Buf, groups.Key())
+			out.Buf = m.key.AppendColumns(out.Buf)
 		}
 		for i, cell := range cells {
 			if keyed || i > 0 {
@@ -50,7 +52,7 @@ func (m *merger) finish(groups *streaming.Groups) error {
 			if outputs[i].Bytes == nil {
 				b.writeList(out)
 			} else {
-				out.Buf = streaming.Append(out.Buf, cell)
+				out.Buf = value.AppendEscaped(out.Buf, cell)
 			}
 		}
 		if err := b.err(); err != nil {
@@ -69,9 +71,7 @@ func (m *merger) result(call aggregate.Call, b *bags) (r aggregate.Result) {
 	case call.Kind == aggregate.Count:
 		r.Number = decimal.FromInt(s.count)
 	case call.Kind != aggregate.Sum:
-		if len(s.ranked) > 0 {
-			r.Bytes, _ = ordering.Unrank(s.ranked)
-		}
+		r.Value = value.Unrank(s.ranked, &s.text)
 	case call.Node.Function() == "avg":
 		r.Number = decimal.Div(m.overflow.Total(&s.total), decimal.FromInt(s.count))
 	case s.count > 0:

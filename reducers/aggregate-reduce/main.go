@@ -13,7 +13,6 @@ import (
 func main() {
 	r := operator.NewReducer()
 	var compute string
-	var partial bool
 	r.Main(command.Command{
 		Name:    "aggregate-reduce",
 		Summary: "finish the aggregates that aggregate-map began",
@@ -25,7 +24,7 @@ Example:
   aggregate-map --by 3 --compute 'avg($4)' < students.txt | sort | aggregate-reduce --compute 'avg($4)'`,
 		Flags: []cli.Flag{
 			command.String(&compute, "compute", "the `LIST` that aggregate-map was given"),
-			command.Bool(&partial, "partial", "merge partial results without finishing them"),
+			command.Bool(&r.Combines, "partial", "merge partial results without finishing them"),
 		},
 	}, func(groups *streaming.Groups) error {
 		plan, err := aggregate.Parse(compute)
@@ -33,7 +32,7 @@ Example:
 			return err
 		}
 		m := newMerger(r, plan)
-		if partial {
+		if r.Combines {
 			return m.combine(groups)
 		}
 		return m.finish(groups)

@@ -6,6 +6,7 @@ import (
 	"relstream/internal/command"
 	"relstream/internal/extsort"
 	"relstream/internal/operator"
+	"relstream/internal/wire"
 )
 
 func main() {
@@ -21,9 +22,18 @@ Example:
   invert-map < cite75_99.txt | sort | invert-reduce`,
 	}, func(groups *streaming.Groups) error {
 		out, values := r.Out, extsort.NewValues(r.Memory)
+		var key wire.Spellings
 		for groups.Next() && out.Err() == nil {
-			values.Sort(groups)
-			out.Buf = append(streaming.Append(out.Buf, groups.Key()), '\t')
+			key.Start(groups.Key())
+			values.Reset()
+			for line, ok := groups.Value(); ok; line, ok = groups.Value() {
+				values.Add(key.Take(line))
+			}
+			if err := key.Finish(); err != nil {
+				return err
+			}
+			values.Sort()
+			out.Buf = append(key.AppendColumns(out.Buf), '\t')
 			listed := false
 			for value, ok := values.Next(); ok; value, ok = values.Next() {
 				if listed {

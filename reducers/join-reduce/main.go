@@ -42,6 +42,12 @@ type joiner struct {
 	line    []byte // the joined row so far
 	keyed   bool
 	checked join.Tables // those whose first row has been seen
+
+	// The group: its key, the first table that is joined, and whether some row has a spelling.
+	key     []byte
+	first   int
+	spelled bool
+	space   []byte
 }
 
 func (j *joiner) run(groups *streaming.Groups) error {
@@ -63,7 +69,7 @@ func (j *joiner) run(groups *streaming.Groups) error {
 	for groups.Next() && j.Out.Err() == nil {
 		present, err := j.gather(groups, kind)
 		if err == nil {
-			err = j.emit(groups.Key(), kind.Joins(present, n))
+			err = j.emit(kind.Joins(present, n))
 		}
 		if err != nil {
 			return err
@@ -91,15 +97,16 @@ func (j *joiner) run(groups *streaming.Groups) error {
 // key join nothing, so they go straight out.
 func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.Tables, err error) {
 	n := byte(len(j.spools))
-	j.keyed = j.output.Keyed()
-	for value, ok := groups.Value(); ok && err == nil; value, ok = groups.Value() {
-		if len(value) == 0 || len(value) > 1 && value[1] != '\t' {
-			return 0, wire.Foreign("join-map", groups.Key(), value)
+	j.key, j.keyed, j.spelled = groups.Key(), j.output.Keyed(), false
+	for line, ok := groups.Value(); ok && err == nil; line, ok = groups.Value() {
+		tag, letter, row := j.parse(line)
+		if len(row) > 0 && row[0] != '\t' && !row.IsSpelled() {
+			return 0, wire.Foreign("join-map", j.key, line)
 		}
-		switch tag, row := value[0], value[1:]; {
+		switch {
 		case tag-join.Tag < n:
 			if !j.checked.Has(int(tag - join.Tag)) {
-				err = j.checkWidth(int(tag-join.Tag), row, kind)
+				err = j.check(int(tag-join.Tag), letter, row, kind)
 			}
 			present |= 1 << (tag - join.Tag)
 			j.spools[tag-join.Tag].add(row)
@@ -107,56 +114,85 @@ func (j *joiner) gather(groups *streaming.Groups, kind join.Type) (present join.
 			present, j.keyed = present|1<<(tag-join.FactoryTag), false
 			j.spools[tag-join.FactoryTag].add(row)
 		case tag-join.NullTag < n:
-			err = j.emitAlone(groups.Key(), int(tag-join.NullTag), row, kind)
+			if !j.checked.Has(int(tag - join.NullTag)) {
+				err = j.check(int(tag-join.NullTag), letter, row, kind)
+			}
+			err = cmp.Or(err, j.emitAlone(int(tag-join.NullTag), row, kind))
 		case tag|0x20-join.Tag < join.MaxTables:
 			err = errors.New("the input has more tables than --widths lists")
 		default:
-			err = wire.Foreign("join-map", groups.Key(), value)
+			err = wire.Foreign("join-map", j.key, line)
 		}
 	}
 	return present, err
 }
 
-// checkWidth catches flags that differ from the mapper's, which would give ragged or keyless rows.
-func (j *joiner) checkWidth(table int, row []byte, kind join.Type) error {
+// parse takes a line's value apart.
+func (j *joiner) parse(line []byte) (tag byte, letter []byte, row join.Row) {
+	var spelling []byte
+	if join.Row(line).IsSpelled() {
+		spelling, line = streaming.Cut(line)
+	}
+	if len(line) == 0 {
+		return 0, nil, nil
+	}
+	if tag, row = line[0], line[1:]; len(row) > 0 && row[0] != '\t' {
+		letter, row = row[:1], row[1:]
+	}
+	if spelling != nil {
+		j.space, j.spelled = append(append(j.space[:0], spelling...), row...), true
+		row = j.space
+	}
+	return tag, letter, row
+}
+
+// check catches flags that differ from the mapper's, which would give lost, ragged or keyless rows.
+func (j *joiner) check(table int, letter []byte, row join.Row, kind join.Type) error {
 	j.checked |= 1 << table
-	switch width := bytes.Count(row, []byte{'\t'}); {
-	case kind.Filters() && table > 0 && width > 0:
-		return fmt.Errorf("give join-map --type %s too", kind)
-	case kind != join.Inner && !kind.Filters() && width != j.widths[table]:
+	if err := kind.Follows(string(letter)); err != nil {
+		return err
+	}
+	if width := bytes.Count(row, []byte{'\t'}); kind != join.Inner && !kind.Filters() && width != j.widths[table] {
 		return fmt.Errorf("--widths is %v, but that of table %d, besides its key, is %d", j.widths, table+1, width)
 	}
 	return nil
 }
 
-func (j *joiner) begin(dst, key []byte) []byte {
-	if j.keyed {
-		return wire.AppendColumns(dst, key)
-	}
-	return dst
-}
-
-func (j *joiner) emitAlone(key []byte, table int, row []byte, kind join.Type) error {
+func (j *joiner) emitAlone(table int, row join.Row, kind join.Type) error {
 	if kind.Joins(1<<table, len(j.spools)) == 0 {
 		return nil
 	}
 	start := len(j.Out.Buf)
-	j.Out.Buf = j.begin(j.Out.Buf, key)
+	if j.keyed {
+		j.Out.Buf = row.AppendKey(j.Out.Buf, j.key)
+	}
 	for i, padding := range j.padding {
 		if i == table {
-			padding = row
+			padding = row.Columns()
 		}
 		j.Out.Buf = append(j.Out.Buf, padding...)
 	}
 	return j.output.End(start, j.keyed)
 }
 
-func (j *joiner) emit(key []byte, tables join.Tables) error {
+func (j *joiner) emit(tables join.Tables) error {
 	if tables == 0 {
 		return nil
 	}
-	j.line = j.begin(j.line[:0], key)
-	return j.combine(0, tables)
+	j.first = tables.First()
+	j.begin(nil)
+	return j.combine(j.first, tables)
+}
+
+// begin starts j.line with the key, as a row of the first table that is joined
+// spells it, and pads the tables before that.
+func (j *joiner) begin(row join.Row) {
+	if j.line = j.line[:0]; j.keyed {
+		j.line = row.AppendKey(j.line, j.key)
+	}
+	for _, padding := range j.padding[:j.first] {
+		j.line = append(j.line, padding...)
+	}
 }
 
 // combine writes j.line followed by each combination of the rows of table i and those after it.
@@ -167,6 +203,12 @@ func (j *joiner) combine(i int, tables join.Tables) error {
 	s := j.spools[i]
 	s.rewind()
 	for row, ok := s.next(); ok && j.Out.Err() == nil; row, ok = s.next() {
+		if j.spelled {
+			if i == j.first {
+				j.begin(row)
+			}
+			row = join.Row(row).Columns()
+		}
 		if err := j.extend(i, row, tables); err != nil {
 			return err
 		}

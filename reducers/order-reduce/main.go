@@ -26,27 +26,47 @@ func main() {
 Example:
   order-map --by '4 desc, 2' --limit 3 < students.txt | sort | order-reduce --limit 3`,
 		Flags: []cli.Flag{command.Int(&limit, 0, "limit", "the `N` that order-map was given")},
-	}, func(groups *streaming.Groups) error {
-		out, values := r.Out, extsort.NewValues(r.Memory)
-		for groups.Next() && out.Err() == nil {
-			values.Sort(groups)
-			for range limit {
-				value, ok := values.Next()
-				if !ok {
-					break
-				}
-				// A rank is there exactly if order-map had a limit.
-				rankLen := bytes.IndexByte(value, '\t')
-				if rankLen < 0 || rankLen > 0 != (limit < math.MaxInt) {
-					return wire.Foreign("order-map", groups.Key(), value)
-				}
-				out.Buf = append(out.Buf, value[rankLen+1:]...)
-				out.EndLine()
-			}
-			if err := values.Err(); err != nil {
-				return err
-			}
+	}, func(groups *streaming.Groups) error { return reduce(r, groups, limit) })
+}
+
+func reduce(r *operator.Reducer, groups *streaming.Groups, limit int) error {
+	out, values := r.Out, extsort.NewValues(r.Memory)
+	var group wire.Spellings
+	for groups.Next() && out.Err() == nil {
+		group.Start(nil)
+		values.Reset()
+		for line, ok := groups.Value(); ok; line, ok = groups.Value() {
+			values.Add(group.Take(line))
 		}
-		return nil
-	})
+		if err := group.Finish(); err != nil {
+			return err
+		}
+		values.Sort()
+		for range limit {
+			line, ok := values.Next()
+			if !ok {
+				break
+			}
+			rank, row := streaming.Cut(line)
+			if len(rank) == len(line) || !fitsLimit(rank, limit) {
+				return wire.Foreign("order-map (see --limit)", groups.Key(), line)
+			}
+			out.Add(row)
+			out.EndLine()
+		}
+		if err := values.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fitsLimit reports whether the mapper that wrote a rank kept all the rows that a limit needs.
+func fitsLimit(rank []byte, limit int) bool {
+	if limit == math.MaxInt {
+		return len(rank) == 0
+	}
+	own, _, _ := bytes.Cut(rank, []byte{':'})
+	kept, ok := wire.Count(own)
+	return ok && kept >= int64(limit)
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -39,26 +40,39 @@ Example:
 
 func reduce(groups *streaming.Groups, out *streaming.Writer, o options) error {
 	counts := make([]int64, o.tables)
+	var row wire.Spellings
 	for groups.Next() && out.Err() == nil {
 		clear(counts)
-		for value, ok := groups.Value(); ok; value, ok = groups.Value() {
-			tableText, countText := streaming.Cut(value)
-			table, ok1 := wire.Count(tableText)
-			count, ok2 := wire.Count(countText)
-			if o.op != "intersect" {
-				table = min(table, int64(o.tables)) // only the first table is special
+		row.Start(groups.Key())
+		for line, ok := groups.Value(); ok; line, ok = groups.Value() {
+			spelling, rest := wire.CutSpelling(line)
+			table, count, ok := o.parse(rest)
+			if !ok {
+				return wire.Foreign("set-map (see --tables)", groups.Key(), line)
 			}
-			if !ok1 || !ok2 || table < 1 || table > int64(o.tables) {
-				return wire.Foreign("set-map (see --tables)", groups.Key(), value)
-			}
-			counts[table-1] += count
+			row.Note(spelling, table)
+			counts[min(table, o.tables-1)] += count // but for intersect, only the first table is special
+		}
+		if err := row.Finish(); err != nil {
+			return err
 		}
 		for range o.copies(counts) {
-			out.Buf = wire.AppendColumns(out.Buf, groups.Key())
+			out.Buf = row.AppendColumns(out.Buf)
 			out.EndLine()
 		}
 	}
 	return nil
+}
+
+// parse reads which table, from 0, has a row and how often. It reports false for a line that the flags do not fit.
+func (o options) parse(line []byte) (table int, count int64, ok bool) {
+	tag, countText := streaming.Cut(line)
+	numberText, tablesText, _ := bytes.Cut(tag, []byte{'/'})
+	number, hasNumber := wire.Count(numberText)
+	tables, hasTables := wire.Count(tablesText)
+	count, hasCount := wire.Count(countText)
+	fits := o.op != "intersect" || tables == int64(o.tables)
+	return int(number - 1), count, hasNumber && hasTables && hasCount && number >= 1 && fits
 }
 
 // copies is how often a row is printed, given how often each table has it.

@@ -136,7 +136,12 @@ func (r *Runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 		if err := check(outcome); err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(output, table.HeaderFile), planned.Header, 0o666)
+		for _, file := range planned.Files() {
+			if err := os.WriteFile(filepath.Join(output, file.Name), file.Content, 0o666); err != nil {
+				return err
+			}
+		}
+		return nil
 	}})
 	return outcome, operatorError(err)
 }
@@ -164,11 +169,14 @@ func (r *Runner) Script(ctx context.Context, job *verb.Job) (string, error) {
 	if r.Instead != nil {
 		return "", r.Instead(ctx, args)
 	}
-	steps := []string{verb.PrintLine(job.Header) + " > " + command.ForShell(filepath.Join(output, table.HeaderFile))}
+	var steps []string
+	for _, file := range job.Files() {
+		steps = append(steps, verb.PrintLines(file.Content)+" > "+command.ForShell(filepath.Join(output, file.Name)))
+	}
 	if job.Output == "" {
 		steps = []string{"cat " + command.ForShell(output) + "/part-*", command.ForShell("rm", "-r", output)}
 		if job.PrintHeader {
-			steps = append([]string{verb.PrintLine(job.Header)}, steps...)
+			steps = append([]string{verb.PrintLines(table.HeaderLine(job.Names))}, steps...)
 		}
 	}
 	return command.ForShell(append([]string{Self()}, args...)...) + "\n" + verb.IfSucceeded(steps...), nil

@@ -1,0 +1,101 @@
+package verb
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"relstream/internal/codec"
+	"relstream/internal/format/sniff"
+	"relstream/internal/table"
+)
+
+// remoteSamples is how many files of a remote table are looked at: each costs the start of a JVM.
+const remoteSamples = 4
+
+// openRaw opens a file as it is stored.
+func (s *Session) openRaw(ctx context.Context, file File) (io.ReadCloser, error) {
+	switch {
+	case file.Remote:
+		return s.runner.Remote().Open(ctx, file.Path)
+	case file.Path == "-":
+		return io.NopCloser(os.Stdin), nil
+	}
+	return os.Open(file.Path)
+}
+
+// open opens a file decompressed.
+func (s *Session) open(ctx context.Context, file File) (io.ReadCloser, error) {
+	raw, err := s.openRaw(ctx, file)
+	if c := codec.Of(file.Path); err == nil && (c.Readable() || !file.Remote) {
+		return c.Decompress(raw)
+	}
+	return raw, err // a Remote undoes Hadoop's own codecs
+}
+
+func (s *Session) readAll(ctx context.Context, file File) ([]byte, error) {
+	r, err := s.open(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+// sample reads the heads of a table's files, and reports whether mappers could not decode them.
+func (s *Session) sample(ctx context.Context, t *Table) (mustDecode bool, err error) {
+	t.samples, t.unsampled = nil, false
+	for _, file := range t.files {
+		isPlain := codec.Of(file.Path) == codec.None
+		if file.Size == 0 && isPlain {
+			continue
+		}
+		if file.Remote && len(t.samples) == remoteSamples || t.stored != nil && len(t.samples) == storedSamples {
+			t.unsampled = true
+			break
+		}
+		head, text, err := s.head(ctx, t, file)
+		if err != nil && len(t.files) > 1 {
+			err = fmt.Errorf("%s: %w", file.Path, err)
+		}
+		if err != nil {
+			return false, err
+		}
+		sample := sniff.Sample{File: file.Path, Head: head}
+		if isPlain && !file.Remote {
+			sample.Path = file.Path
+		}
+		t.samples = append(t.samples, sample)
+		mustDecode = mustDecode || text.Wide || text.Marked && t.options.Encoding != ""
+	}
+	return mustDecode, nil
+}
+
+// storedSamples is how many parts of an output folder are looked at for the types of its columns.
+const storedSamples = 16
+
+func isLong(line []byte) bool { return len(line) >= table.LongLine }
+
+func (s *Session) head(ctx context.Context, t *Table, file File) (table.Head, table.Text, error) {
+	r, err := s.open(ctx, file)
+	if err != nil {
+		return table.Head{}, table.Text{}, err
+	}
+	defer r.Close()
+	text := table.Text{Reader: r}
+	if t.stored == nil {
+		if text, err = table.Decode(r, t.options.Encoding, true); err != nil {
+			return table.Head{}, text, err
+		}
+	}
+	source := table.NewSource(text, t.stored != nil)
+	defer source.Close()
+	head, err := source.Head()
+	// A long line is kept only where the layout may depend on it.
+	if long := slices.IndexFunc(head.Lines, isLong); long >= 0 && (t.samples != nil || t.stored != nil) {
+		head = table.Head{Lines: head.Lines[:long]}
+	}
+	return head.First(sniff.SampleLines(len(t.samples))), text, err
+}
