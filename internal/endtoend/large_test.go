@@ -100,6 +100,22 @@ func TestLargeHotKey(t *testing.T) {
 	f.within(20, shell("exec project-map 2 < big.csv > /dev/null")...)
 }
 
+func TestLargeField(t *testing.T) {
+	const mebibytes = 100
+	f := newFolder(t)
+	f.generate("t.csv", func(w io.Writer) {
+		fmt.Fprintf(w, "id,note\n3,z\n2,%s\n1,a\n", strings.Repeat("m", mebibytes<<20))
+	})
+	for i, by := range []string{"id", "note", "note desc"} {
+		out, want := fmt.Sprint("out", i), []string{"1\t1", fmt.Sprint("2\t", mebibytes<<20), "3\t1"}
+		f.within(4*mebibytes, "localrun", "order", "t.csv", "--by", by, "--memory", "64M", "-o", out)
+		if by == "note desc" {
+			slices.Reverse(want)
+		}
+		sameOrder(t, by, lines(f.run("localrun", "project", out, "--columns", "id, length(note)").stdout)[1:], want)
+	}
+}
+
 func TestLargeArchives(t *testing.T) {
 	f := newFolder(t)
 	f.run(root+"/run.sh", "dist", f.at("dist"))
