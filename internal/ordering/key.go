@@ -23,6 +23,7 @@ type Key struct {
 	// Group is that of --per. It has no columns without one.
 	Group  *wire.Key
 	values []expr.ValueFunc
+	exprs  []expr.Expr
 }
 
 // CheckFlags checks that --by, --per and --limit, which is negative if not given, go together.
@@ -46,7 +47,7 @@ func NewKey(c *expr.Compiler, by, per expr.List) (*Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &Key{}
+	k := &Key{exprs: exprs}
 	for i, e := range exprs {
 		k.Columns, k.values = append(k.Columns, NewColumn(e)), append(k.values, c.Ranked(e))
 		k.Columns[i].descending = outputs[i].Descending
@@ -65,6 +66,13 @@ func (k *Key) Append(dst []byte, row *table.Rows) []byte { return k.AppendStart(
 // AppendStart is Append for a row that is too long to hold twice. It stops each text at size bytes.
 func (k *Key) AppendStart(dst []byte, row *table.Rows, size int) []byte {
 	for i, column := range k.Columns {
+		if index, reader := k.exprs[i].Column(); reader != nil {
+			var isNumber bool
+			if dst, isNumber = reader.AppendNumberSortKey(dst, row.Field(index), column.descending); isNumber {
+				column.typed++
+				continue
+			}
+		}
 		v := k.values[i](row)
 		if column.Note(v); !v.Kind.IsNumeric() {
 			v.Plain = v.Plain[:min(len(v.Plain), size)]

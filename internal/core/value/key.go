@@ -61,19 +61,32 @@ func WriteSortKey(dst []byte, v Value, descending bool, drain func([]byte) []byt
 	return endSortText(dst, descending)
 }
 
-// appendNumericSortKey puts a code before or after the number of the same value, as their bytes do.
+// These follow a value in a sort key. A code comes before or after the number of the same value, as their bytes do.
+const codeBefore, plainNumber, codeAfter = 'a', 'b', 'c'
+
+// AppendNumberSortKey is AppendSortKey for a field that is plainly a number, which
+// spares most their reading. It reports false, and appends nothing, for any other.
+func (r *Reader) AppendNumberSortKey(dst, field []byte, descending bool) ([]byte, bool) {
+	if r.Kind != Number || !r.ReadsPlainNumbers() || isCode(field) {
+		return dst, false
+	}
+	if key, ok := decimal.AppendSortKey(dst, field, descending); ok {
+		return append(key, plainNumber), true
+	}
+	return dst, false
+}
+
 func appendNumericSortKey(dst []byte, v Value, descending bool) []byte {
-	const before, number, after = 'a', 'b', 'c'
 	dst, _ = decimal.AppendSortKey(dst, v.Plain, descending)
 	if v.Kind == Number {
-		return append(dst, number)
+		return append(dst, plainNumber)
 	}
 	var space [40]byte
 	isLess := bytes.Compare(v.Plain, AppendKey(space[:0], Of(Number, v.Plain))) < 0
 	if isLess == descending {
-		dst = append(dst, after)
+		dst = append(dst, codeAfter)
 	} else {
-		dst = append(dst, before)
+		dst = append(dst, codeBefore)
 	}
 	return endSortText(appendSortText(dst, v.Plain, descending), descending)
 }

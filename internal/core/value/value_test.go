@@ -81,7 +81,7 @@ func TestKeysFitALineAndNullSortsLast(t *testing.T) {
 	}
 }
 
-func TestTheShortCutGivesTheSameKey(t *testing.T) {
+func TestTheShortCutsGiveTheSameKeys(t *testing.T) {
 	fields := append(slices.Concat(ascending...), "", `\N`, "NA", "null", "12345678", "1234567x", "TRUE", "20240131", "Jan 5, 2024", "$5")
 	for _, typeName := range strings.Fields("unknown mixed mixed:null-words text number number:found number:comma:$ date:dmy mixed:ymd boolean") {
 		columnType, _ := ParseType(typeName)
@@ -90,6 +90,9 @@ func TestTheShortCutGivesTheSameKey(t *testing.T) {
 			field := append(make([]byte, 0, 32), text...)
 			if key := AppendKey(nil, r.Read(field)); r.IsOwnKey(field) && !bytes.Equal(key, AppendEscaped(nil, field)) {
 				t.Errorf("as %s, %q is not its key %q", typeName, text, key)
+			}
+			if key, ok := r.AppendNumberSortKey(nil, field, true); ok && !bytes.Equal(key, AppendSortKey(nil, r.Read(field), true)) {
+				t.Errorf("as %s, %q has the sort key %q", typeName, text, key)
 			}
 		}
 	}
