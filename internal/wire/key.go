@@ -149,10 +149,18 @@ func (c *keyColumn) mayBeVersion(v value.Value) bool {
 
 // AppendColumns appends a key as the tab-separated columns that it was made of.
 func AppendColumns(dst, key []byte) []byte {
-	if simd.IndexByte(key, value.Escape) < 0 {
-		return streaming.Append(dst, key)
+	for {
+		at := simd.IndexByte(key, value.Escape)
+		switch {
+		case at < 0 || at == len(key)-1:
+			return streaming.Append(dst, key)
+		case key[at+1] == value.Separator:
+			dst = append(streaming.Append(dst, key[:at]), '\t')
+		default:
+			dst = streaming.Append(dst, key[:at+2])
+		}
+		key = key[at+2:]
 	}
-	return AppendAsSpelled(dst, key, nil)
 }
 
 // AppendAsSpelled is AppendColumns with the texts that one line's spelling gives.
