@@ -69,7 +69,8 @@ func parseDateFormat(format string) ([]datePart, error) {
 			letters = append(letters, "yymmd"[i])
 		}
 	}
-	if slices.Sort(letters); string(letters) != "dmy" {
+	lacks := func(letter byte) bool { return !slices.Contains(letters, letter) }
+	if len(letters) != 3 || lacks('d') || lacks('m') || lacks('y') {
 		return nil, fmt.Errorf("the format %q needs one day, one month and one year, as in '%%d/%%m/%%Y' or 'DD/MM/YYYY'", format)
 	}
 	return parts, nil

@@ -3,7 +3,6 @@ package expr
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"relstream/internal/core/value"
@@ -105,12 +104,13 @@ func (c *Compiler) in(subject Expr, choices []Expr) (testFunc, error) {
 	}
 	if len(texts) > 0 {
 		subjectText := subject.asText()
-		tests = slices.Insert(tests, 0, func(row *table.Rows) truth {
+		isListed := func(row *table.Rows) truth {
 			if text := subjectText(row); text != nil {
 				return truthOf(texts[string(text)])
 			}
 			return unknown
-		})
+		}
+		tests = append([]testFunc{isListed}, tests...)
 	}
 	return until(yes, tests), nil
 }

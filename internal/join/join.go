@@ -143,13 +143,13 @@ func ParseKeys(text string, tables []string) ([]expr.List, error) {
 			return nil, fmt.Errorf("--on %s: no column for table %s", text, tables[i])
 		}
 	}
-	// As in SQL, b.id=a.id is a.id=b.id.
-	slices.SortStableFunc(lists, func(a, b expr.List) int {
-		if i, j := owner(a, tables), owner(b, tables); i >= 0 && j >= 0 {
-			return i - j
+	// As in SQL, b.id=a.id is a.id=b.id. The library's stable sort would take join-map over its size.
+	comesFirst := func(a, b expr.List) bool { return owner(a, tables) >= 0 && owner(a, tables) < owner(b, tables) }
+	for i := range lists {
+		for j := i; j > 0 && comesFirst(lists[j], lists[j-1]); j-- {
+			lists[j], lists[j-1] = lists[j-1], lists[j]
 		}
-		return 0
-	})
+	}
 	return lists, nil
 }
 
