@@ -16,6 +16,12 @@ type Task struct {
 	// A mapper's split. InputFile is a URI that is not percent-encoded.
 	InputFile     string
 	Start, Length int64
+	// SeveralFiles is set under an input format such as CombineTextInputFormat.
+	// Hadoop then tells a mapper only of its first file, so the split is left empty.
+	SeveralFiles bool
+
+	// WorkingDir is the URI of the folder at which the job's relative paths start.
+	WorkingDir string
 }
 
 // CurrentTask reads the task from the environment.
@@ -30,13 +36,19 @@ func CurrentTask() Task {
 		n, _ := strconv.ParseInt(get(name, oldName), 10, 64) // zero where unset
 		return n
 	}
-	return Task{
-		ID:        get("mapreduce.task.id", "mapreduce.task.attempt.id"),
-		Partition: int(number("mapreduce.task.partition", "mapred.task.partition")),
-		InputFile: get("mapreduce.map.input.file", "map.input.file"),
-		Start:     number("mapreduce.map.input.start", "map.input.start"),
-		Length:    number("mapreduce.map.input.length", "map.input.length"),
+	task := Task{
+		ID:         get("mapreduce.task.id", "mapreduce.task.attempt.id"),
+		Partition:  int(number("mapreduce.task.partition", "mapred.task.partition")),
+		WorkingDir: get("mapreduce.job.working.dir", "mapred.working.dir"),
 	}
+	formats := Property("mapred.input.format.class") + Property("mapreduce.input.multipleinputs.dir.formats")
+	task.SeveralFiles = strings.Contains(formats, "Combine") || strings.Contains(formats, "MultiFile")
+	if !task.SeveralFiles {
+		task.InputFile = get("mapreduce.map.input.file", "map.input.file")
+		task.Start = number("mapreduce.map.input.start", "map.input.start")
+		task.Length = number("mapreduce.map.input.length", "map.input.length")
+	}
+	return task
 }
 
 // LocalPath returns the input file's path if it is on this machine.
@@ -65,5 +77,11 @@ const CounterPrefix = "reporter:counter:"
 func Count(stderr io.Writer, group, name string, amount int64) error {
 	plain := strings.NewReplacer(",", " ", "\n", " ", "\r", " ")
 	_, err := fmt.Fprintf(stderr, "%s%s,%s,%d\n", CounterPrefix, plain.Replace(group), plain.Replace(name), amount)
+	return err
+}
+
+// Status sets the task's status line through its stderr, which also tells Hadoop that the task is alive.
+func Status(stderr io.Writer, line string) error {
+	_, err := fmt.Fprintf(stderr, "reporter:status:%s\n", line)
 	return err
 }

@@ -119,6 +119,14 @@ func separate(args []string, flags []cli.Flag) (named, positional []string, err 
 			positional = append(positional, arg)
 			continue
 		}
+		if path, ok := strings.CutPrefix(arg, ArgsFileFlag); ok {
+			more, err := readArgsFile(path)
+			if err != nil {
+				return nil, nil, err
+			}
+			args = slices.Concat(args[:i+1], more, args[i+1:])
+			continue
+		}
 		if len(arg) > 2 && arg[1] == 'D' && arg[2] != '=' { // Hadoop's -Dname=value
 			arg = "-D=" + arg[2:]
 		}

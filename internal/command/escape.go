@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 )
@@ -50,14 +51,40 @@ func unescape(args []string) ([]string, error) {
 	if len(args) == 0 || args[0] != escapedFlag {
 		return args, nil
 	}
-	plain := make([]string, len(args)-1)
-	for i, arg := range args[1:] {
+	return percentDecode(args[1:])
+}
+
+func percentDecode(args []string) ([]string, error) {
+	plain := make([]string, len(args))
+	for i, arg := range args {
 		var err error
 		if plain[i], err = url.PathUnescape(arg); err != nil {
-			return nil, fmt.Errorf("%s: %w", escapedFlag, err)
+			return nil, fmt.Errorf("an escaped argument: %w", err)
 		}
 	}
 	return plain, nil
+}
+
+// ArgsFileFlag, with a path after it, stands for the arguments in that file.
+// It is for those that are too long for a command line.
+const ArgsFileFlag = "--args-file="
+
+// ForArgsFile writes arguments as the lines of such a file.
+func ForArgsFile(args ...string) string {
+	var lines strings.Builder
+	for _, arg := range args {
+		// Without backslashes, the lines are the same as rows of TSV.
+		lines.WriteString(strings.ReplaceAll(percentEncode(arg), `\`, "%5C") + "\n")
+	}
+	return lines.String()
+}
+
+func readArgsFile(path string) ([]string, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return percentDecode(strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }))
 }
 
 // ForShell writes argv so that a POSIX shell reads it back unchanged.
@@ -69,6 +96,8 @@ func ForShell(argv ...string) string {
 	for i, arg := range argv {
 		if words[i] = arg; arg == "" || strings.ContainsFunc(arg, special) {
 			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+			// A tab that is pasted into a terminal asks for completion.
+			words[i] = strings.ReplaceAll(words[i], "\t", `'"$(printf '\t')"'`)
 		}
 	}
 	return strings.Join(words, " ")

@@ -80,7 +80,7 @@ func (o Options) parseGeneric(args []string) (rest []string, err error) {
 			args = args[1:]
 			value = args[0]
 		}
-		o[name], args = append(o[name], stripQuotes(value)), args[1:]
+		o[name], args = append(o[name], StripQuotes(value)), args[1:]
 	}
 	return args, nil
 }
@@ -97,7 +97,7 @@ func (o Options) parseStreaming(args []string) error {
 		}
 		first := i
 		for ; i < len(args) && !isStreamingOption(args[i]) && (i == first || slices.Contains(several, name)); i++ {
-			o[name] = append(o[name], stripQuotes(args[i]))
+			o[name] = append(o[name], StripQuotes(args[i]))
 		}
 		if i == first {
 			return fmt.Errorf("%s needs a value", arg)
@@ -120,8 +120,8 @@ func unexpected(args []string, i int) error {
 	return fmt.Errorf("unexpected argument %q", args[i])
 }
 
-// stripQuotes removes double quotes round a whole value that has none inside.
-func stripQuotes(value string) string {
+// StripQuotes removes double quotes round a whole value that has none inside.
+func StripQuotes(value string) string {
 	if len(value) >= 2 && value[0] == '"' && strings.IndexByte(value[1:], '"') == len(value)-2 {
 		return value[1 : len(value)-1]
 	}
@@ -205,25 +205,4 @@ func NotAnOption(path string) string {
 		return "./" + path
 	}
 	return path
-}
-
-// Scheme returns the scheme of a URI such as hdfs://host/path or file:/path, or "".
-func Scheme(path string) string {
-	scheme, rest, _ := strings.Cut(path, ":")
-	if !strings.HasPrefix(rest, "/") || strings.ContainsAny(scheme, "/= ") {
-		return ""
-	}
-	return scheme
-}
-
-// LocalPath returns the path of a plain path or a file: URI.
-func LocalPath(path string) (string, bool) {
-	switch Scheme(path) {
-	case "":
-		return path, true
-	case "file":
-		path = strings.TrimPrefix(path[len("file:"):], "//localhost")
-		return "/" + strings.TrimLeft(path, "/"), true
-	}
-	return "", false
 }
