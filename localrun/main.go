@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	_ "relstream/internal/codec/zstd"
 	"relstream/internal/command"
@@ -43,7 +44,7 @@ Examples:
 `
 
 func main() {
-	err := run(interrupt.Context(), os.Args[1:])
+	err := run(interrupt.Context(3*time.Second), os.Args[1:])
 	if errors.Is(err, jobconf.ErrHelp) {
 		_, err = fmt.Printf(help, verb.Overview())
 	}

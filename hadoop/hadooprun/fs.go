@@ -7,40 +7,31 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"net/url"
 	"os/exec"
-	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
-	"relstream/internal/codec"
 	"relstream/internal/command"
 	"relstream/internal/streamargs"
-	"relstream/internal/verb"
 )
 
-// withProperties is one of hadoop's commands with the user's -D settings, and then args.
-func (h *install) withProperties(subcommand string, args ...string) []string {
-	all := []string{subcommand}
-	for _, property := range h.properties {
-		all = append(all, "-D", property)
-	}
-	return append(all, args...)
-}
-
 // fsLine is a hadoop fs command for a shell.
-func (h *install) fsLine(args ...string) string {
-	return h.shellName() + " " + command.ForShell(h.withProperties("fs", args...)...)
+func (c *client) fsLine(args ...string) string {
+	return c.shellName() + " " + command.ForShell(c.withGeneric("fs", args...)...)
 }
 
 // literal writes a path so that hadoop fs takes it as no glob and no option.
 func literal(path string) string { return streamargs.NotAnOption(streamargs.EscapeGlob(path)) }
 
+// localFile writes an absolute path on this machine for hadoop fs.
+func localFile(path string) string { return "file://" + streamargs.EscapeGlob(path) }
+
 // fs runs hadoop fs and returns what it printed.
-func (h *install) fs(ctx context.Context, args ...string) ([]byte, error) {
-	r, err := h.startFS(ctx, args...)
+func (c *client) fs(ctx context.Context, args ...string) ([]byte, error) {
+	r, err := c.startFS(ctx, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -48,29 +39,81 @@ func (h *install) fs(ctx context.Context, args ...string) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-func (h *install) startFS(ctx context.Context, args ...string) (*fsOutput, error) {
+func removal(paths ...string) []string {
+	args := []string{"-rm", "-r", "-f", "-skipTrash"}
+	for _, path := range paths {
+		args = append(args, literal(path))
+	}
+	return args
+}
+
+// remove removes those of some paths that exist, even after Ctrl-C.
+func (c *client) remove(ctx context.Context, paths ...string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	ctx, cancel := forCleanup(ctx)
+	defer cancel()
+	_, err := c.fs(ctx, removal(paths...)...)
+	return err
+}
+
+// Home implements verb.Remote. No command prints it, but the complaint about a file in an absent folder does.
+func (c *client) Home(ctx context.Context) (streamargs.Location, error) {
+	absent := c.local.NewName("absent") + "/file"
+	_, err := c.fs(ctx, "-touchz", absent)
+	full := regexp.MustCompile("`([a-z][^`]*:/[^`]*)/" + absent).FindStringSubmatch(fmt.Sprint(err))
+	if full == nil {
+		return streamargs.Location{}, fmt.Errorf("cannot tell where your home on Hadoop's file system is: %w", err)
+	}
+	home, err := url.PathUnescape(full[1])
+	return streamargs.Locate(home), err
+}
+
+// sideBySide runs some tasks, a few at a time, and returns the first error among them.
+func sideBySide(tasks ...func() error) error {
+	const most = 4
+	errs, running := make([]error, len(tasks)), make(chan struct{}, most)
+	var all sync.WaitGroup
+	for i, task := range tasks {
+		running <- struct{}{}
+		all.Go(func() {
+			errs[i] = task()
+			<-running
+		})
+	}
+	all.Wait()
+	return cmp.Or(errs...)
+}
+
+func (c *client) startFS(ctx context.Context, args ...string) (*fsOutput, error) {
 	ctx, stop := context.WithCancel(ctx)
-	r := &fsOutput{ctx: ctx, stop: stop, args: args}
+	r := &fsOutput{ctx: ctx, stop: stop, action: args[slices.IndexFunc(args, isAction)]}
 	var err error
-	if r.cmd, err = h.command(ctx, "hadoop", h.withProperties("fs", args...)...); err == nil {
-		r.cmd.Stderr = &r.stderr
+	if r.cmd, err = c.command(ctx, "hadoop", c.withGeneric("fs", args...)...); err == nil {
 		r.stdout, err = r.cmd.StdoutPipe()
 	}
 	if err == nil {
+		// A listing's complaints are told apart by their place in it.
+		if r.cmd.Stderr = &r.stderr; r.action == "-ls" {
+			r.cmd.Stderr = r.cmd.Stdout
+		}
 		err = r.cmd.Start()
 	}
 	if err != nil {
-		stop()
-		return nil, err
+		defer stop()
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return r, nil
 }
+
+func isAction(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-D" }
 
 // An fsOutput is the stdout of hadoop fs. It ends in an error if the command fails.
 type fsOutput struct {
 	ctx    context.Context
 	stop   context.CancelFunc
-	args   []string
+	action string
 	cmd    *exec.Cmd
 	stdout io.ReadCloser
 	stderr bytes.Buffer
@@ -95,11 +138,13 @@ func (r *fsOutput) wait() error {
 		return nil
 	case r.ctx.Err() != nil:
 		return context.Cause(r.ctx)
-	case strings.Contains(r.stderr.String(), "No such file or directory") && r.args[0] == "-ls":
-		return fs.ErrNotExist
 	default:
-		return fmt.Errorf("hadoop fs %s failed: %s", strings.Join(r.args, " "), cmp.Or(lastLines(r.stderr.String(), 5), err.Error()))
+		return r.failure(cmp.Or(lastLines(r.stderr.String(), 5), err.Error()))
 	}
+}
+
+func (r *fsOutput) failure(why string) error {
+	return fmt.Errorf("hadoop fs %s failed: %s", r.action, why)
 }
 
 // Close ends the command if it is still printing.
@@ -107,63 +152,9 @@ func (r *fsOutput) Close() error {
 	if r.stop(); r.end == nil {
 		_ = r.stdout.Close()
 		_ = r.cmd.Wait() // it was told to stop
+		r.end = io.EOF
 	}
 	return nil
 }
 
-func lastLines(text string, n int) string {
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "\tat ") || strings.Contains(line, "NativeCodeLoader")
-	})
-	return strings.Join(lines[max(len(lines)-n, 0):], "\n")
-}
-
-// Owner and group may be empty or hold blanks, so the size is found by the date that follows it.
-var listed = regexp.MustCompile(`(?m)^([-dl])[-rwxsStT]{9}.*?\s(\d+) (\d{4}-\d\d-\d\d \d\d:\d\d) (.+)$`)
-
-// List implements verb.Remote.
-func (h *install) List(ctx context.Context, name string, glob bool) ([]verb.File, error) {
-	pattern, fixed := literal(name), components(name)
-	if glob && strings.Contains(name, "**") {
-		return nil, fmt.Errorf("%s: to Hadoop ** is only *; name the folder, which is read with all that is beneath it", name)
-	} else if glob {
-		pattern = streamargs.NotAnOption(name)
-		fixed = fixed[:max(slices.IndexFunc(fixed, streamargs.IsGlob), 0)]
-	}
-	out, err := h.fs(ctx, "-ls", "-R", pattern)
-	var files []verb.File
-	for _, m := range listed.FindAllStringSubmatch(string(out), -1) {
-		size, _ := strconv.ParseInt(m[2], 10, 64) // the pattern admits only digits
-		parts := components(m[4])
-		files = append(files, verb.File{
-			Path: m[4], Below: path.Join(parts[min(len(fixed), len(parts)):]...),
-			Size: size, Modified: m[3], Folder: m[1] == "d", Remote: true,
-		})
-	}
-	return files, err
-}
-
-// components cuts a path at its slashes, leaving out a URI's scheme and authority.
-func components(name string) []string {
-	if scheme := streamargs.Scheme(name); scheme != "" {
-		if name = name[len(scheme)+1:]; strings.HasPrefix(name, "//") {
-			_, name, _ = strings.Cut(name[2:], "/")
-		}
-	}
-	return slices.DeleteFunc(strings.Split(path.Clean(name), "/"), func(part string) bool { return part == "" || part == "." })
-}
-
-func catArgs(name string) []string {
-	if !codec.Of(name).Readable() {
-		return []string{"-text", literal(name)}
-	}
-	return []string{"-cat", literal(name)}
-}
-
-// Open implements verb.Remote.
-func (h *install) Open(ctx context.Context, name string) (io.ReadCloser, error) {
-	return h.startFS(ctx, catArgs(name)...)
-}
-
-// Cat implements verb.Remote.
-func (h *install) Cat(name string) string { return h.fsLine(catArgs(name)...) }
+func isNotFound(err error) bool { return err != nil && strings.Contains(err.Error(), notFound) }

@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,7 +17,6 @@ import (
 // An install is the user's Hadoop.
 type install struct {
 	hadoopFlag, jarFlag, queue, arch string
-	properties                       []string // the user's -D, which file commands need too
 }
 
 func (h *install) flags() []cli.Flag {
@@ -111,27 +106,4 @@ func (h *install) shellName() string {
 		return command.ForShell(cmp.Or(h.hadoopFlag, "hadoop"))
 	}
 	return command.ForShell(cmp.Or(hadoop, h.hadoopFlag, "hadoop"))
-}
-
-// command prepares one of Hadoop's programs, in a process group of its own so
-// that Ctrl-C reaches us alone and we can end it in good order.
-func (h *install) command(ctx context.Context, program string, args ...string) (*exec.Cmd, error) {
-	path, err := h.hadoop()
-	if err != nil {
-		return nil, err
-	}
-	if program != "hadoop" { // beside it, or else on PATH
-		beside, _ := exec.LookPath(filepath.Join(filepath.Dir(path), program))
-		path = cmp.Or(beside, program)
-	}
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	cmd.WaitDelay = 10 * time.Second
-	cmd.Env = append(os.Environ(), "HADOOP_ROOT_LOGGER=INFO,console") // the job's id and counters are logged
-	locale := strings.ToUpper(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
-	if runtime.GOOS == "linux" && !strings.Contains(locale, "UTF") { // Java would mangle paths that are not ASCII
-		cmd.Env = append(cmd.Env, "LC_ALL=C.UTF-8")
-	}
-	return cmd, nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	_ "relstream/internal/codec/zstd"
 	"relstream/internal/command"
@@ -24,7 +25,7 @@ Usage: hadooprun VERB TABLE… [flags]
 
 The verbs and their flags are localrun's (see hadooprun VERB --help):
 %s
-A path is sought on Hadoop's file system first; a local table is uploaded for the job.
+A table is on Hadoop's file system or here; ./NAME says here. A local one is uploaded for the job.
 A Streaming job's arguments go to Hadoop as they are, and relstream's own mappers
 and reducers are shipped with it.
 
@@ -33,13 +34,16 @@ Flags:
   --streaming-jar PATH  hadoop-streaming.jar
   --queue NAME          the YARN queue
   --arch ARCH           ship binaries only for amd64, arm64, or this (native) machine
-  --dry-run             print the hadoop jar command instead of running it
+  --dry-run             print the job as a shell script instead of running it
 
 Example:
   hadooprun invert /data/cite75_99.txt -o /data/cited-by --queue adhoc
 `
 
-func main() { command.Exit(name, run(interrupt.Context(), os.Args[1:])) }
+// patience is how long an impatient user's further signals are ignored. Killing a job and cleaning up takes a while.
+const patience = 5 * time.Minute
+
+func main() { command.Exit(name, run(interrupt.Context(patience), os.Args[1:])) }
 
 func run(ctx context.Context, args []string) (err error) {
 	switch {

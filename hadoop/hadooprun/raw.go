@@ -1,47 +1,85 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"relstream/internal/binaries"
 	"relstream/internal/command"
+	"relstream/internal/scratch"
 	"relstream/internal/streamargs"
 	"relstream/internal/verb"
 )
 
+// A rawJob is a user's own Streaming command line.
+type rawJob struct {
+	*submission
+	args    []string
+	options streamargs.Options
+	// What we add to it.
+	properties []string
+	files      []verb.Shipped
+}
+
 // runRaw hands a Streaming command line to Hadoop, and ends with Hadoop's exit status.
 func runRaw(ctx context.Context, args []string) error {
-	h := &install{}
-	var dryRun bool
+	c := &client{}
 	own, args := takeOwnFlags(args)
 	return command.Command{
-		Name: name, Flags: append(h.flags(), command.Bool(&dryRun, "dry-run", "")),
-		Run: func([]string) error {
-			args, err := h.shipOperators(args)
+		Name: name, Flags: append(c.flags(), command.Bool(&c.dryRun, "dry-run", "")),
+		Run: func([]string) (err error) {
+			j := &rawJob{submission: &submission{client: c, echo: true}, args: args}
+			if j.options, err = streamargs.Parse(args); err != nil {
+				return err
+			}
+			local, err := scratch.New()
 			if err != nil {
 				return err
 			}
-			if h.queue != "" {
-				args = append([]string{"-D", queueProperty + h.queue}, args...)
-			}
-			if dryRun {
-				_, err := fmt.Println(h.jarCommand(), command.ForShell(args...))
+			defer func() { err = errors.Join(err, c.removeScratch(ctx), local.Remove()) }()
+			if err := c.start(local, c.dryRun); err != nil {
 				return err
 			}
-			s := &submission{install: h, echo: true}
-			if err = s.run(ctx, args); s.status != 0 {
-				return command.WithStatus(s.status, err)
-			}
-			return err
+			return j.submit(ctx)
 		},
 	}.Execute(own)
 }
 
-const queueProperty = "mapreduce.job.queuename="
+func (j *rawJob) submit(ctx context.Context) error {
+	for _, option := range []string{"conf", "fs", "jt", "D"} {
+		for _, value := range j.options[option] {
+			j.generic = append(j.generic, "-"+option, value)
+		}
+	}
+	args, err := j.complete()
+	if err != nil {
+		return err
+	}
+	if j.dryRun {
+		text := j.jarCommand() + " " + command.ForShell(args...)
+		if !j.local.IsEmpty() {
+			j.local.Add(text)
+			text = strings.TrimSpace(j.local.Text())
+		}
+		_, err := fmt.Println(text)
+		return err
+	}
+	err = j.run(ctx, args)
+	if output := j.options.First("output"); j.cutShort && j.submitted && !j.mayRun {
+		err = errors.Join(err, j.remove(ctx, output+"/_temporary"))
+	}
+	if j.status != 0 && ctx.Err() == nil {
+		return command.WithStatus(j.status, err)
+	}
+	return err
+}
 
 func takeOwnFlags(args []string) (own, rest []string) {
 	for i := 0; i < len(args); i++ {
@@ -60,34 +98,142 @@ func takeOwnFlags(args []string) (own, rest []string) {
 	return own, rest
 }
 
-// shipOperators adds those of our operators that a job runs but does not ship.
-func (h *install) shipOperators(args []string) ([]string, error) {
-	options, err := streamargs.Parse(args)
-	if err != nil {
+// complete returns the arguments with what we add. Of two -files or -archives only the first counts, and of two -D the last.
+func (j *rawJob) complete() ([]string, error) {
+	if j.queue != "" {
+		j.properties = append(j.properties, queueProperty+j.queue)
+	}
+	if !j.mayBeNamed() {
+		j.properties = append(j.properties, jobName(j.describe()))
+	}
+	if err := j.shipOperators(); err != nil {
 		return nil, err
 	}
-	h.properties = options["D"]
-	given := slices.Concat(strings.Split(options.First("files"), ","), options["file"], options["cacheFile"])
-	var shipped []verb.Shipped
-	for i := 1; i < len(args); i++ {
-		program, rest, _ := strings.Cut(args[i], " ")
-		isGiven := func(file string) bool { return path.Base(strings.ReplaceAll(file, "#", "/")) == program }
-		isCommand := slices.Contains([]string{"mapper", "combiner", "reducer"}, strings.TrimLeft(args[i-1], "-"))
-		if !isCommand || !slices.Contains(binaries.Operators, program) || slices.ContainsFunc(given, isGiven) {
-			continue
-		}
-		files, call, err := h.ship(program)
+	if err := j.watchCommands(); err != nil {
+		return nil, err
+	}
+	var args []string
+	for _, property := range j.properties {
+		args = append(args, "-D", property)
+	}
+	for _, list := range []struct {
+		option string
+		ours   []verb.Shipped
+	}{{"files", j.files}, {"archives", nil}} {
+		given := j.options.First(list.option)
+		value, err := j.shipList(list.ours, given)
 		if err != nil {
 			return nil, err
 		}
-		if args[i] = strings.TrimSpace(call + " " + rest); !slices.Contains(shipped, files[0]) {
-			shipped = append(shipped, files...)
+		if value != given {
+			args = append(args, "-"+list.option, value)
 		}
 	}
-	if shipped == nil {
-		return args, nil
+	j.shipped = namesOf(j.files)
+	return append(args, j.args...), nil
+}
+
+func (j *rawJob) mayBeNamed() bool {
+	return j.options.Has("conf") || slices.ContainsFunc(append(j.options["D"], j.options["jobconf"]...), func(s string) bool {
+		return strings.HasPrefix(s, nameProperty+"=") || strings.HasPrefix(s, "mapred.job.name=")
+	})
+}
+
+// describe names the programs alone, as their arguments may not be for all of a cluster's users to see.
+func (j *rawJob) describe() string {
+	var programs []string
+	for _, option := range []string{"mapper", "reducer"} {
+		if argv := streamargs.SplitCommand(j.options.First(option)); argv != nil && argv[0] != "NONE" {
+			programs = append(programs, path.Base(argv[0]))
+		}
 	}
-	// Of two -files only the first counts, so ours takes the user's in.
-	list := strings.TrimSuffix(verb.FileList(shipped)+","+options.First("files"), ",")
-	return append([]string{"-files", list}, args...), nil
+	return cmp.Or(strings.Join(programs, " | "), "sort") + " into " + j.options.First("output")
+}
+
+// commands returns the places in args of the mapper, the combiner and the reducer.
+func (j *rawJob) commands() (places []int) {
+	for i := 1; i < len(j.args); i++ {
+		if slices.Contains([]string{"-mapper", "-combiner", "-reducer"}, strings.Replace(j.args[i-1], "--", "-", 1)) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// shipOperators adds those of our operators that a job runs but does not ship.
+func (j *rawJob) shipOperators() error {
+	given := slices.Concat(strings.Split(j.options.First("files"), ","), j.options["file"], j.options["cacheFile"])
+	for _, i := range j.commands() {
+		program, rest, _ := strings.Cut(j.args[i], " ")
+		if !slices.Contains(binaries.Operators, program) {
+			continue
+		}
+		if !slices.Contains(j.properties, smallerHeap) && !j.options.Has("conf") {
+			j.properties = append(j.properties, smallerHeap)
+		}
+		if slices.ContainsFunc(given, func(file string) bool { return path.Base(strings.ReplaceAll(file, "#", "/")) == program }) {
+			continue
+		}
+		files, call, err := j.ship(program)
+		if err != nil {
+			return err
+		}
+		if j.args[i] = strings.TrimSpace(call + " " + rest); !slices.Contains(j.files, files[0]) {
+			j.files = append(j.files, files...)
+		}
+	}
+	return nil
+}
+
+var (
+	// mayBeClass matches what Hadoop might not run as a command.
+	mayBeClass = regexp.MustCompile(`^"?(?:(?:[\w$]+\.)*[A-Z][\w$]*|(?i:aggregate))"?$`)
+	// shellPasses matches the -cmdenv settings that a shell hands on.
+	shellPasses = regexp.MustCompile(`^(?:[A-Za-z_]\w*=\S*(?: |$))*$`)
+)
+
+// watchCommands has the job's commands leave notes if they fail, where that can change nothing else.
+func (j *rawJob) watchCommands() error {
+	variables := strings.Join(j.options["cmdenv"], " ")
+	if j.dryRun || j.options.Has("background") || !shellPasses.MatchString(variables) ||
+		strings.Contains(" "+variables, " PATH=") {
+		return nil
+	}
+	script, prefix, property, err := j.watchTasks()
+	j.files, j.properties = append(j.files, script), append(j.properties, property)
+	for _, i := range j.commands() {
+		value := streamargs.StripQuotes(j.args[i])
+		program, _, _ := strings.Cut(value, " ")
+		isRewritten := j.options.Has("file") && strings.Contains(program, "/") // by Hadoop, to the shipped file's name
+		if program != "" && !isRewritten && !mayBeClass.MatchString(value) {
+			j.args[i] = prefix + value
+		}
+	}
+	return err
+}
+
+// shipList returns a value of -files or -archives that has our files and then the user's.
+func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
+	var entries []string
+	shipper := j.newShipper()
+	for _, file := range ours {
+		safe, err := shipper.makeSafe(file)
+		if entries = append(entries, verb.FileList([]verb.Shipped{safe})); err != nil {
+			return "", err
+		}
+	}
+	for entry := range strings.FieldsFuncSeq(given, func(r rune) bool { return r == ',' }) {
+		if uri, err := url.Parse(entry); err == nil && (uri.Scheme == "" || uri.Scheme == "file") {
+			base := path.Base(uri.Path)
+			if shipper.baseNames[base] {
+				safe, err := shipper.makeSafe(verb.Shipped{Path: uri.Path, Name: cmp.Or(uri.EscapedFragment(), url.PathEscape(base))})
+				if entry = verb.FileList([]verb.Shipped{safe}); err != nil {
+					return "", err
+				}
+			}
+			shipper.baseNames[base] = true
+		}
+		entries = append(entries, entry)
+	}
+	return strings.Join(entries, ","), nil
 }

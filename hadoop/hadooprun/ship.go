@@ -1,10 +1,12 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"relstream/internal/binaries"
 	"relstream/internal/verb"
@@ -51,4 +53,35 @@ func (h *install) ship(operator string) (files []verb.Shipped, call string, err 
 		return files, operator, nil
 	}
 	return files, `sh -c 'exec ./$0.$(uname -m) "$@"' ` + operator, nil
+}
+
+// A shipper makes the entries of one -files or -archives safe to send.
+type shipper struct {
+	*client
+	baseNames map[string]bool
+}
+
+func (c *client) newShipper() *shipper { return &shipper{c, map[string]bool{}} }
+
+// makeSafe returns a file, or a link to it where Hadoop would get it wrong. Hadoop copies all
+// files into one folder by their base names, whatever they are to be called, and it decodes odd paths unevenly.
+func (s *shipper) makeSafe(file verb.Shipped) (verb.Shipped, error) {
+	base, isOdd := filepath.Base(file.Path), unplain.MatchString(strings.ReplaceAll(file.Path, "/", ""))
+	if !s.baseNames[base] && !isOdd {
+		s.baseNames[base] = true
+		return file, nil
+	}
+	link := s.local.NewPath("link") + "-" + plainName(base) // an archive is known by its suffix
+	return verb.Shipped{Path: link, Name: file.Name}, s.local.Link(file.Path, link)
+}
+
+//go:embed task.sh
+var taskScript string
+
+// watchTasks prepares a submission whose failed tasks leave notes. It returns the file to
+// ship, what must come before each command, and the property that says where the notes go.
+func (s *submission) watchTasks() (script verb.Shipped, prefix, property string, err error) {
+	script.Path, err = s.local.Write("task", taskScript)
+	script.Name, s.notes = s.local.NewName("task"), s.newRemotePath("failures")
+	return script, "sh " + script.Name + " ", "relstream.failures=" + s.notes, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,7 +30,7 @@ func main() {
 			command.String(&b.dir, "data", "keep the generated data in `DIR`, and reuse it"),
 			command.String(&chart, "chart", "draw the ratios to peers into the SVG `FILE`"),
 		},
-		Run: func([]string) error { return b.run(interrupt.Context(), only, chart) },
+		Run: func([]string) error { return b.run(interrupt.Context(3*time.Second), only, chart) },
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 
 // Context is cancelled by Ctrl-C, SIGTERM or a hang-up, with an error that has
 // the shell's exit status for the signal. From now on a closed stdout is an error, not the end of the process.
-func Context() context.Context {
+// Further signals are ignored for the time of patience.
+func Context(patience time.Duration) context.Context {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -26,7 +27,7 @@ func Context() context.Context {
 		received := (<-signals).(syscall.Signal)
 		cancel(command.WithStatus(128+int(received), fmt.Errorf("stopped by signal (%v)", received)))
 		// Signals often come in pairs. If cleaning up is stuck, a later one ends the process.
-		time.Sleep(3 * time.Second)
+		time.Sleep(patience)
 		signal.Stop(signals)
 	}()
 	return ctx

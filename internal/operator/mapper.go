@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"relstream/hadoop/streaming"
 	"relstream/internal/command"
 	"relstream/internal/core/value"
 	"relstream/internal/expr"
 	"relstream/internal/format/sniff"
+	"relstream/internal/streamargs"
 	"relstream/internal/table"
 )
 
@@ -21,27 +21,39 @@ type Mapper struct {
 	// Tables are the names of the tables, in order. Until Name is called, only those that flags gave.
 	Tables []string
 
-	reading  sniff.Flags
-	layouts  map[int]*table.Layout // of the tables that Open has seen
-	escaped  []Pattern             // the files of a table that are escaped, where only some are
-	patterns []Pattern
-	named    string // --table
-	marked   bool
+	reading    sniff.Flags
+	layouts    map[int]*table.Layout // of the tables that Open has seen
+	escaped    map[string]bool       // the files of a table that are escaped, where only some are
+	patterns   []Pattern
+	named      string // --table
+	packMarker string
+	marked     bool
 }
 
 // NewMapper returns the frame for a mapper.
-func NewMapper() *Mapper { return &Mapper{Operator: newOperator(), layouts: map[int]*table.Layout{}} }
+func NewMapper() *Mapper {
+	return &Mapper{Operator: newOperator(), layouts: map[int]*table.Layout{}, escaped: map[string]bool{}}
+}
 
 // Main runs the command c, and exits.
 func (m *Mapper) Main(c command.Command) {
 	c.Flags = append(c.Flags, command.String(&m.named, "table", "the input is the table `NAME`"))
 	c.Flags = slices.Concat(c.Flags, m.reading.Declare(), m.reading.DeclareLayout())
-	c.Flags = append(c.Flags, command.Func("unescape-input",
-		"--unescape, but only for the file at `PATH`, which may end in *", func(path string) error {
-			m.escaped = append(m.escaped, Pattern{Path: path})
+	c.Flags = append(c.Flags,
+		command.Func("unescape-input", "--unescape, but only for the file at `PATH`", func(path string) error {
+			m.escaped[m.absolute(path)] = true
 			return nil
-		}))
+		}),
+		command.String(&m.packMarker, "pack-marker", "the `TEXT` that starts each file in a verb's packs of small files"))
+	if m.Supervised() {
+		m.Counters[Mappers] = 1
+	}
 	m.main(c)
+}
+
+// absolute returns a file's path on its file system.
+func (m *Mapper) absolute(file string) string {
+	return streamargs.Locate(m.Task.WorkingDir).Resolve(file).Path
 }
 
 // An Input is one file or split being read, as one table or, in a self-join, several.
@@ -168,11 +180,12 @@ func (m *Mapper) Read(t *Opened, read func(*Input) error) error {
 	if err := m.markSplit(); err != nil {
 		return err
 	}
+	if m.layouts[t.Tables[0]].Width == 0 {
+		return nil
+	}
 	for _, split := range t.splits {
-		if m.layouts[t.Tables[0]].Width > 0 {
-			if err := m.readSplit(split, t.Tables, read); err != nil {
-				return err
-			}
+		if err := split.eachFile(func(file *Split) error { return m.readSplit(file, t.Tables, read) }); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -193,10 +206,7 @@ func (m *Mapper) readSplit(split *Split, tables []int, read func(*Input) error) 
 		return err
 	}
 	defer split.close()
-	isEscaped := func(p Pattern) bool {
-		return p.Matches("/"+strings.TrimPrefix(split.Name(), "/")) || p.Matches(split.Name())
-	}
-	layout.Escaped = layout.Escaped || split.escaped || slices.ContainsFunc(m.escaped, isEscaped)
+	layout.Escaped = layout.Escaped || split.escaped || m.escaped[m.absolute(split.Name())]
 	if err := split.watchEnd(&layout); err != nil {
 		return split.explain(err, nil)
 	}

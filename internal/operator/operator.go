@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -56,8 +57,10 @@ const (
 	Lookalikes = "backslashes like escapes"
 )
 
-// DefaultMemory is an operator's budget where nothing else sets one. It fits
-// beside the JVM in Hadoop's default container.
+// Mappers counts those that ran to their end. By it a verb knows that no task's rows or counters are missing.
+const Mappers = "mappers finished"
+
+// DefaultMemory is an operator's budget where nothing else sets one.
 const DefaultMemory = 128 << 20
 
 // An Operator is a running mapper or reducer.
@@ -90,6 +93,9 @@ func (o *Operator) main(c command.Command) {
 			}
 		}
 		o.Memory = cmp.Or(o.Memory, DefaultMemory)
+		if o.Task.ID != "" {
+			go beat(o.name)
+		}
 		if err := run(args); err != nil {
 			return err
 		}
@@ -142,6 +148,9 @@ func Summary(counters map[string]int64) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// TolerateBadRows has any number of them skipped without a word.
+func (o *Operator) TolerateBadRows() { o.maxBadRows, o.Quiet = math.MaxInt, true }
 
 // Reject counts a bad row. It returns an error once there are more than --max-bad-rows.
 // where is called only if the row is shown.

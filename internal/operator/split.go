@@ -24,10 +24,11 @@ const (
 	UnsplitSize     = "1125899906842624"
 )
 
-// A Split is a file argument, or stdin, which in a task is part of a file.
+// A Split is a file argument, a file in a pack, or stdin, which in a task is part of a file.
 type Split struct {
 	mapper *Mapper
 	path   string // - for stdin
+	packed io.Reader
 	file   io.Closer
 	source *table.Source
 	before *snapshot.Snapshot // of a file argument
@@ -55,20 +56,30 @@ func (s *Split) Name() string {
 	return cmp.Or(s.mapper.Task.InputFile, "stdin")
 }
 
+func (s *Split) openRaw() (io.Reader, error) {
+	switch {
+	case s.packed != nil:
+		return s.packed, nil
+	case s.path == "-":
+		return os.Stdin, nil
+	case s.before == nil:
+		s.before = snapshot.Take(s.path)
+	}
+	file, err := codec.Open(s.path)
+	if err != nil {
+		return nil, s.explain(err, nil)
+	}
+	s.file = file
+	return file, nil
+}
+
 func (s *Split) open(encoding string, exact bool) error {
 	if s.source != nil {
 		return nil
 	}
-	var raw io.Reader = os.Stdin
-	if s.path != "-" {
-		if s.before == nil {
-			s.before = snapshot.Take(s.path)
-		}
-		file, err := codec.Open(s.path)
-		if err != nil {
-			return s.explain(err, nil)
-		}
-		raw, s.file = file, file
+	raw, err := s.openRaw()
+	if err != nil {
+		return err
 	}
 	if exact {
 		s.source = table.NewSource(raw, true)

@@ -4,47 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"relstream/hadoop/streaming"
 	"relstream/internal/command"
-	"relstream/internal/streamargs"
 	"relstream/internal/table"
 )
-
-// A Pattern says that some input files belong to a table. Its Path is the end
-// of a file's URI or, with a * after it, the start of its path.
-type Pattern struct{ Table, Path string }
-
-// Arg returns the flag that gives a mapper the pattern.
-func (p Pattern) Arg() string { return "--input=" + p.Table + "=" + p.Path }
-
-// Matches reports whether a file's URI fits. A relative path fits beneath any folder.
-func (p Pattern) Matches(uri string) bool {
-	text, open := strings.CutSuffix(p.Path, "*")
-	if !strings.HasPrefix(text, "/") && streamargs.Scheme(text) == "" {
-		text = "/" + text
-	}
-	return strings.HasSuffix(uri, text) || open && strings.Contains(uri, text)
-}
-
-// Match returns the tables of the longest patterns that fit a file's URI.
-func Match(patterns []Pattern, uri string) []string {
-	var tables []string
-	longest := 0
-	for _, p := range patterns {
-		if len(p.Path) >= longest && p.Matches(uri) {
-			if len(p.Path) > longest {
-				tables, longest = nil, len(p.Path)
-			}
-			tables = append(tables, p.Table)
-		}
-	}
-	return tables
-}
 
 // TableFlags returns the flags of a mapper that reads several tables.
 func (m *Mapper) TableFlags() []cli.Flag {
@@ -127,20 +95,23 @@ func (m *Mapper) tablesOfStdin() ([]int, error) {
 		return []int{m.TableIndex(m.named)}, nil
 	}
 	uri := m.Task.InputFile
-	var tables []int
-	for _, name := range Match(m.patterns, uri) {
-		tables = append(tables, m.TableIndex(name))
-	}
-	for rest := uri; tables == nil && len(rest) > 1; rest = path.Dir(rest) {
-		if i := slices.IndexFunc(m.Tables, func(t string) bool { return table.SameName(t, table.Stem(rest)) }); i >= 0 && m.patterns == nil {
-			tables = []int{i}
-		}
+	names := match(m.patterns, uri, m.Task.WorkingDir)
+	if m.patterns == nil {
+		names = byStem(m.Tables, uri, m.Task.WorkingDir, streaming.Property("mapreduce.input.fileinputformat.inputdir"))
 	}
 	switch {
-	case tables != nil:
-		return tables, nil
+	case m.Task.SeveralFiles:
+		return nil, errors.New("cannot tell which table a row is from, as an input format like CombineTextInputFormat " +
+			"gives a task several files but names only one; drop -inputformat, or use a verb")
 	case uri == "" || len(m.Tables) == 0:
-		return nil, errors.New("cannot tell which table the input is; give the tables as file arguments, or --tables A,B and, in a pipe, --table A")
+		return nil, errors.New("cannot tell which table the input is; " +
+			"give the tables as file arguments, or --tables A,B and, in a pipe, --table A")
+	case names == nil:
+		return nil, fmt.Errorf("%s is none of the tables %s; give --input NAME=PATH", uri, strings.Join(m.Tables, ", "))
 	}
-	return nil, fmt.Errorf("%s is none of the tables %s; give --input NAME=PATH", uri, strings.Join(m.Tables, ", "))
+	var tables []int
+	for _, name := range names {
+		tables = append(tables, m.TableIndex(name))
+	}
+	return tables, nil
 }

@@ -94,7 +94,7 @@ func (k *Key) Write(out *streaming.Writer, row *table.Rows) {
 }
 
 // LongestBound is how many bytes of a key decide which reducer gets it.
-const LongestBound = 64
+const LongestBound = 1024
 
 // TokenOptions makes KeyFieldBasedPartitioner look at a key's Token alone.
 const TokenOptions = "-k1.1,1.4"

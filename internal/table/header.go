@@ -74,10 +74,32 @@ func (h *headerMatcher) match(row *Splitter, isFirstRow bool) (bool, error) {
 	case exact == named || alike == named && isFirstRow:
 		return named > 0, nil
 	case alike < named && known >= max(2, (named+1)/2) && (isFirstRow || h.typed) && !h.repeatsField(row):
-		return false, fmt.Errorf("this header has other columns than %s, or another order; read its file as a table of its own",
-			Excerpt([]byte(strings.Join(h.names, ","))))
+		return false, h.mismatch()
 	}
 	return false, nil
+}
+
+func (h *headerMatcher) mismatch() error {
+	return fmt.Errorf("this header has other columns than %s, or another order; read its file as a table of its own",
+		Excerpt([]byte(strings.Join(h.names, ","))))
+}
+
+// isOtherHeader reports whether a row has words in all of a table's columns of numbers and dates, and no number elsewhere.
+func isOtherHeader(row *Splitter, l *Layout) bool {
+	words := 0
+	for i := range row.Len() {
+		cell, columnType := row.Field(i), l.Type(i)
+		switch {
+		case value.NeedsSpelling(cell):
+			return false
+		case columnType.Kind != value.Number && !columnType.Kind.IsTime():
+		case value.IsPlaceholder(cell) || slices.Contains(columnType.Nulls, string(cell)):
+			return false
+		default:
+			words++
+		}
+	}
+	return words > 0
 }
 
 // withEscapes writes a field's tabs and line breaks as a name has them.

@@ -38,6 +38,8 @@ type Layout struct {
 	Comments        Comments
 	// Footer is how many more lines at the end of each file are no rows, or UnseenFooter.
 	Footer int
+	// Unsampled is set if the starts of some files were not seen, so whoever reads them must check their headers.
+	Unsampled bool
 }
 
 // UnseenFooter says that the end of some file was out of reach, so whoever reads it must look for a footer.

@@ -225,6 +225,8 @@ func (r *Reader) take(line []byte) error {
 	case r.atTop && r.line == 1 && s.Len() == 1 && l.Width > 1 && l.Names != nil && !l.Ragged:
 		r.Tidied.Titles++ // of a file whose head the planner did not read
 		return nil
+	case r.atTop && l.Unsampled && l.Names != nil && isOtherHeader(s, l):
+		return &LineError{r.rowLine, r.header.mismatch()}
 	}
 	r.atTop = false
 	return r.takeRow(line)

@@ -2,65 +2,61 @@ package verb
 
 import (
 	"context"
-	"errors"
-	"io/fs"
+	"slices"
 
 	"relstream/internal/snapshot"
 )
 
-// A listing is a table's files as they were before they were first read.
-type listing struct {
-	path   string
-	isGlob bool
-	local  []*snapshot.Snapshot
-	remote map[string]File
-}
-
-func newListing(path string, isGlob bool, files []File) *listing {
-	l := &listing{path: path, isGlob: isGlob, remote: map[string]File{}}
+func takeSnapshots(files []File) (snapshots []*snapshot.Snapshot) {
 	for _, file := range files {
-		if file.Remote {
-			l.remote[file.Path] = file
-		} else if !file.stream {
-			l.local = append(l.local, snapshot.Take(file.Path))
+		if !file.Remote && !file.stream {
+			snapshots = append(snapshots, snapshot.Take(file.Path))
 		}
 	}
-	return l
+	return snapshots
 }
 
 // checkInputs returns an error if a file of some table has been truncated or replaced since it was listed.
-func (s *Session) checkInputs(ctx context.Context, tables []*Table) error {
-	checked := map[string]bool{}
+// A remote table of which the job read our copy needs no check.
+func (s *Session) checkInputs(ctx context.Context, p *plan, tables []*Table) error {
+	var queries []Query
 	for _, t := range tables {
-		if t.listing == nil || checked[t.path] {
-			continue
+		for _, before := range t.snapshots {
+			if err := before.Check(); err != nil {
+				return err
+			}
 		}
-		checked[t.path] = true
-		if err := t.listing.check(ctx, s.runner.Remote()); err != nil {
+		readInPlace := t.isRemote() && t.packs == nil && slices.Contains(p.reads, t)
+		if q := (Query{t.path, t.isGlob}); readInPlace && !slices.Contains(queries, q) {
+			queries = append(queries, q)
+		}
+	}
+	if queries == nil {
+		return nil
+	}
+	answers, err := s.runner.Remote().List(ctx, queries)
+	if err != nil {
+		return err
+	}
+	for i, now := range answers {
+		if err := checkUnchanged(s.listed[queries[i]].Files, now.Files); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *listing) check(ctx context.Context, remote Remote) error {
-	for _, before := range l.local {
-		if err := before.Check(); err != nil {
-			return err
-		}
+func checkUnchanged(earlier, later []File) error {
+	files, _ := sortOut(earlier)
+	byPath := map[string]File{}
+	for _, file := range files {
+		byPath[file.Path] = file
 	}
-	if len(l.remote) == 0 {
-		return nil
-	}
-	files, err := remote.List(ctx, l.path, l.isGlob)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for _, now := range files {
-		switch before, listed := l.remote[now.Path]; {
+	for _, now := range later {
+		switch before, listed := byPath[now.Path]; {
 		case listed && now.Size < before.Size:
 			return snapshot.Changed(now.Path, "truncated")
-		case listed && (now.Size > before.Size || now.Modified != before.Modified):
+		case listed && (now.Size > before.Size || !now.Modified.Equal(before.Modified)):
 			return snapshot.Changed(now.Path, "replaced or added to")
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"relstream/internal/command"
 	"relstream/internal/format/folder"
 	"relstream/internal/format/tsv"
 	"relstream/internal/operator"
@@ -22,6 +21,8 @@ type plan struct {
 	reads []*Table // the tables that are its input
 	// escapes is how tasks write tabs and line breaks into an output folder.
 	escapes tsv.Mode
+
+	needsBounds bool // from a job that samples its input
 
 	check  func(Outcome) error                  // may fail the job
 	report func(context.Context, Outcome) error // takes the counters that it explains
@@ -57,7 +58,20 @@ func (s *Session) complete(ctx context.Context, p *plan, tables []*Table) error 
 	if slices.ContainsFunc(p.reads, func(t *Table) bool { return t.Unsplit }) {
 		p.Properties = append(p.Properties, unsplit)
 	}
-	return nil
+	if p.Name = s.jobName(tables); p.needsBounds {
+		if err := s.findBounds(ctx, p); err != nil {
+			return err
+		}
+	}
+	return s.shipLongCommands(&p.Job)
+}
+
+func (s *Session) jobName(tables []*Table) string {
+	name := "relstream " + s.verb + " " + strings.Join(namesOf(tables), ", ")
+	if s.Output != "" {
+		name += " into " + s.Output
+	}
+	return name
 }
 
 const (
@@ -119,9 +133,14 @@ func (s *Session) runOnce(ctx context.Context, p *plan, tables []*Table) (Outcom
 		job.Replans = append(job.Replans, operator.StatusWiden)
 	}
 	return s.runner.Run(ctx, job, func(o Outcome) error {
-		if err := s.checkInputs(ctx, tables); err != nil {
+		if err := s.checkInputs(ctx, p, tables); err != nil {
 			return err
 		}
+		if n := o.Counters[operator.Mappers]; n != int64(o.Splits) {
+			return fmt.Errorf("the counters of only %d of the job's %s came back, so rows may be missing",
+				n, table.Plural(int64(o.Splits), "mapper"))
+		}
+		delete(o.Counters, operator.Mappers)
 		if n := o.Counters[operator.BadRows]; n > int64(s.maxBadRows) {
 			return fmt.Errorf("the job met %s, which is more than --max-bad-rows %d", table.Plural(n, "bad row"), s.maxBadRows)
 		}
@@ -198,31 +217,13 @@ func (s *Session) summarize(ctx context.Context, p *plan, o Outcome) error {
 }
 
 func (s *Session) printScript(ctx context.Context, p *plan) error {
-	job, err := s.runner.Script(ctx, &p.Job)
-	if err != nil || job == "" {
+	if s.maxBadRows > 0 {
+		const note = "Each task may skip %d bad rows. The verb also fails if the counter %q is above that."
+		s.Scratch.Comment(fmt.Sprintf(note, s.maxBadRows, operator.BadRows))
+	}
+	if err := s.runner.Script(ctx, &p.Job); err != nil || s.OneJob {
 		return err
 	}
-	if s.maxBadRows > 0 {
-		const note = "# Each task may skip %d bad rows. The verb also fails if the counter %q is above that."
-		s.Before = append(s.Before, fmt.Sprintf(note, s.maxBadRows, operator.BadRows))
-	}
-	_, err = fmt.Println(strings.Join(slices.Concat(s.Before, []string{job}, s.After), "\n"))
+	_, err := fmt.Print(s.Scratch.Text())
 	return err
-}
-
-// IfSucceeded is a line of shell that runs commands only if the line before it succeeded.
-func IfSucceeded(commands ...string) string {
-	return "[ $? -eq 0 ] && " + strings.Join(commands, " && ")
-}
-
-// PrintLines is a shell command that prints some lines of TSV.
-func PrintLines(text []byte) string {
-	var format strings.Builder
-	var fields []string
-	for line := range strings.Lines(string(text)) {
-		own := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		format.WriteString(strings.Repeat(`%s\t`, len(own)-1) + `%s\n`)
-		fields = append(fields, own...)
-	}
-	return command.ForShell(append([]string{"printf", format.String()}, fields...)...)
 }

@@ -12,14 +12,11 @@ import (
 	"relstream/internal/table"
 )
 
-// remoteSamples is how many files of a remote table are looked at: each costs the start of a JVM.
-const remoteSamples = 4
-
 // openRaw opens a file as it is stored.
 func (s *Session) openRaw(ctx context.Context, file File) (io.ReadCloser, error) {
 	switch {
 	case file.Remote:
-		return s.runner.Remote().Open(ctx, file.Path)
+		return s.openRemote(ctx, file)
 	case file.Path == "-":
 		return io.NopCloser(os.Stdin), nil
 	}
@@ -46,16 +43,16 @@ func (s *Session) readAll(ctx context.Context, file File) ([]byte, error) {
 
 // sample reads the heads of a table's files, and reports whether mappers could not decode them.
 func (s *Session) sample(ctx context.Context, t *Table) (mustDecode bool, err error) {
-	t.samples, t.unsampled = nil, false
-	for _, file := range t.files {
-		isPlain := codec.Of(file.Path) == codec.None
-		if file.Size == 0 && isPlain {
-			continue
-		}
-		if file.Remote && len(t.samples) == remoteSamples || t.stored != nil && len(t.samples) == storedSamples {
-			t.unsampled = true
-			break
-		}
+	files := s.toSample(t)
+	if t.stored != nil {
+		files = files[:min(len(files), storedSamples)]
+	}
+	if err := s.fetch(ctx, files); err != nil {
+		return false, err
+	}
+	t.samples, t.unsampled = nil, len(files) < len(slices.DeleteFunc(slices.Clone(t.files), isEmpty))
+	for _, sampled := range files {
+		file := sampled.File
 		head, text, err := s.head(ctx, t, file)
 		if err != nil && len(t.files) > 1 {
 			err = fmt.Errorf("%s: %w", file.Path, err)
@@ -64,8 +61,8 @@ func (s *Session) sample(ctx context.Context, t *Table) (mustDecode bool, err er
 			return false, err
 		}
 		sample := sniff.Sample{File: file.Path, Head: head}
-		if isPlain && !file.Remote {
-			sample.Path = file.Path
+		if path, ok := s.plainPath(file); ok {
+			sample.Path = path
 		}
 		t.samples = append(t.samples, sample)
 		mustDecode = mustDecode || text.Wide || text.Marked && t.options.Encoding != ""

@@ -9,11 +9,14 @@ import (
 	"relstream/internal/command"
 	"relstream/internal/format/folder"
 	"relstream/internal/operator"
+	"relstream/internal/scratch"
 	"relstream/internal/streamargs"
+	"relstream/internal/table"
 )
 
 // A Job is a planned Streaming job.
 type Job struct {
+	Name                      string   // says what it does
 	Properties                []string // name=value
 	Shipped                   []Shipped
 	Inputs                    []string // paths, not globs
@@ -31,8 +34,11 @@ type Job struct {
 	Replans []int
 }
 
-// Shipped is a local file that tasks find under a name.
-type Shipped struct{ Path, Name string }
+// Shipped is a file that tasks find under a name.
+type Shipped struct {
+	Path, Name string
+	Remote     bool // it is on the job's file system already
+}
 
 // Programs returns the operators that the job runs.
 func (j *Job) Programs() []string {
@@ -52,7 +58,9 @@ func (j *Job) Args(output string, programs []Shipped, properties ...string) []st
 	for _, property := range slices.Concat(properties, j.Properties) {
 		args = append(args, "-D", property)
 	}
-	args = append(args, "-files", FileList(slices.Concat(programs, j.Shipped)))
+	if files := slices.Concat(programs, j.Shipped); len(files) > 0 {
+		args = append(args, "-files", FileList(files))
+	}
 	for _, input := range j.Inputs {
 		args = append(args, "-input", streamargs.NotAnOption(streamargs.EscapeGlob(input)))
 	}
@@ -69,16 +77,42 @@ func (j *Job) Args(output string, programs []Shipped, properties ...string) []st
 	return append(args, "-numReduceTasks", strconv.Itoa(j.Reducers))
 }
 
+// OnlyPart is the output of a job that has one reducer and is ForReading.
+const OnlyPart = "part-00000"
+
+// ForReading returns the job for an output that only we will read, and so is not compressed.
+func (j *Job) ForReading() *Job { return j.With("mapreduce.output.fileoutputformat.compress=false") }
+
+// With returns a copy of the job with one more property, which wins over any other of its name.
+func (j *Job) With(property string) *Job {
+	other := *j
+	other.Properties = append(slices.Clip(j.Properties), property)
+	return &other
+}
+
+// PrintSteps are the shell commands that print the result, given the one that prints the parts.
+func (j *Job) PrintSteps(printParts string) []string {
+	if j.PrintHeader {
+		return []string{scratch.PrintLines(table.HeaderLine(j.Names)), printParts}
+	}
+	return []string{printParts}
+}
+
 // FileList writes files as a value of -files, which is URIs between commas.
 func FileList(files []Shipped) string {
 	uris := make([]string, len(files))
 	for i, file := range files {
-		uris[i] = strings.NewReplacer("%2F", "/", "$", "%24", ":", "%3A").Replace(url.PathEscape(file.Path))
+		uris[i] = EscapeURI(file.Path)
 		if !strings.HasSuffix(file.Path, "/"+file.Name) {
 			uris[i] += "#" + file.Name
 		}
 	}
 	return strings.Join(uris, ",")
+}
+
+// EscapeURI writes a path for a URI in a property.
+func EscapeURI(path string) string {
+	return strings.NewReplacer("%2F", "/", "$", "%24", ":", "%3A").Replace(url.PathEscape(path))
 }
 
 // Supervised is the property that a runner sets when it will call a job's check.
@@ -92,4 +126,25 @@ func (j *Job) keepLinesWhole() {
 	case j.Combiner == nil: // a combiner cannot be used with it; every line of such a job has a tab
 		j.Properties = append(j.Properties, "stream.reduce.output=keyonlytext")
 	}
+}
+
+// longestCommand is the most that goes into -mapper or -reducer. Linux limits
+// an argument to 128 KiB, and also the variable in which Hadoop exports it, encoded.
+const longestCommand = 16 << 10
+
+// shipLongCommands moves the arguments of each command that is too long into a file.
+func (s *Session) shipLongCommands(j *Job) error {
+	for _, argv := range []*[]string{&j.Mapper, &j.Combiner, &j.Reducer} {
+		if *argv == nil || len(command.ForHadoop(*argv)) <= longestCommand {
+			continue
+		}
+		file, err := s.Scratch.Write("args", command.ForArgsFile((*argv)[1:]...))
+		if err != nil {
+			return err
+		}
+		name := s.Scratch.NewName("args")
+		j.Shipped = append(j.Shipped, Shipped{Path: file, Name: name})
+		*argv = []string{(*argv)[0], command.ArgsFileFlag + name}
+	}
+	return nil
 }

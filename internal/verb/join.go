@@ -62,6 +62,7 @@ func (j *joinPlanner) plan(ctx context.Context, s *Session, tables []*Table) (*p
 		t.wants = join.Wants(t.Name, keys[i], own)
 		t.shared = expr.WantsOf(t.Name, true, list.Refs())
 	}
+	j.expectCopies()
 	if err := s.settle(ctx, tables); err != nil {
 		return nil, err
 	}

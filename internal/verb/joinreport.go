@@ -38,6 +38,13 @@ func (j *joinPlanner) report(ctx context.Context, o Outcome) error {
 	if take(join.MatchedCounter) > 0 {
 		return nil
 	}
+	var heads []Copy
+	for _, t := range j.tables {
+		heads = append(heads, j.toSample(t)...)
+	}
+	if err := j.fetch(ctx, heads); err != nil {
+		return err
+	}
 	var samples []string
 	for i, t := range j.tables {
 		sample, err := j.sampleKey(ctx, i)
@@ -79,7 +86,7 @@ func (j *joinPlanner) sampleKey(ctx context.Context, i int) (string, error) {
 		return "", err
 	}
 	sample := "no key"
-	err = j.visitSample(ctx, j.tables[i], func(row *table.Rows) {
+	err = j.visitHeads(ctx, j.tables[i], func(row *table.Rows) {
 		if text, isNull := key.Append(nil, row); !isNull && sample == "no key" {
 			sample = table.Excerpt(value.AppendUnescaped(nil, wire.AppendColumns(nil, text)))
 		}

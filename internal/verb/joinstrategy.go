@@ -10,6 +10,7 @@ import (
 
 	"relstream/internal/codec"
 	"relstream/internal/command"
+	"relstream/internal/format/pack"
 	"relstream/internal/format/sniff"
 )
 
@@ -22,13 +23,34 @@ const (
 	BroadcastShare = 95
 )
 
-func (j *joinPlanner) chooseStrategy(ctx context.Context) (*plan, error) {
+// streamed returns the largest table that a broadcast join could read past copies of the others, or -1.
+func (j *joinPlanner) streamed() int {
 	streamed := -1
 	for i, t := range j.tables {
 		if j.kind.Streams(i, len(j.tables)) && (streamed < 0 || weight(t) > weight(j.tables[streamed])) {
 			streamed = i
 		}
 	}
+	return streamed
+}
+
+func (j *joinPlanner) others(streamed int) []*Table {
+	return slices.Delete(slices.Clone(j.tables), streamed, streamed+1)
+}
+
+// expectCopies marks the tables that may be broadcast, so that they are fetched together with the samples.
+func (j *joinPlanner) expectCopies() {
+	streamed := j.streamed()
+	if streamed < 0 || j.strategy == "shuffle" || j.strategy == "auto" && (j.reducers > 0 || !j.mayFit(streamed)) {
+		return
+	}
+	for _, t := range j.others(streamed) {
+		t.wholeWanted = true
+	}
+}
+
+func (j *joinPlanner) chooseStrategy(ctx context.Context) (*plan, error) {
+	streamed := j.streamed()
 	why := ""
 	switch {
 	case j.strategy == "shuffle":
@@ -59,37 +81,39 @@ func (j *joinPlanner) chooseStrategy(ctx context.Context) (*plan, error) {
 	return p, err
 }
 
-// weight guesses a table's uncompressed size, to tell which is the largest.
-func weight(t *Table) (size int64) {
-	for _, file := range t.files {
-		if size += file.Size; codec.Of(file.Path) != codec.None {
-			size += 3 * file.Size
+func (j *joinPlanner) room(streamed int) int64 {
+	return j.runner.Capacity(sizeOf(j.tables[streamed])).Broadcast
+}
+
+// mayFit is what the listings alone say of fits.
+func (j *joinPlanner) mayFit(streamed int) bool {
+	files := 0
+	for _, t := range j.others(streamed) {
+		if !j.shouldPack(t) {
+			files += len(t.files)
 		}
 	}
-	return size
+	return files <= maxBroadcastFiles && sizeOf(j.others(streamed)...) <= j.room(streamed)
 }
 
 // fits reports whether each mapper has room for all tables but the streamed one.
 func (j *joinPlanner) fits(ctx context.Context, streamed int) (bool, error) {
-	room := j.runner.Capacity(sizeOf(j.tables[streamed])).Broadcast
-	var files []File
-	var stored int64
-	for i, t := range j.tables {
-		if i != streamed {
-			files, stored = append(files, t.files...), stored+sizeOf(t)
-		}
-	}
-	if stored > room || len(files) > maxBroadcastFiles {
+	if !j.mayFit(streamed) {
 		return false, nil
 	}
-	for i := 0; i < len(files) && room >= 0; i++ {
-		need, err := j.memoryFor(ctx, files[i], room)
-		if err != nil {
-			return false, fmt.Errorf("%s: %w", files[i].Path, err)
+	room := j.room(streamed)
+	for _, t := range j.others(streamed) {
+		for _, file := range t.files {
+			need, err := j.memoryFor(ctx, file, room)
+			if err != nil {
+				return false, fmt.Errorf("%s: %w", file.Path, err)
+			}
+			if room -= need; room < 0 {
+				return false, nil
+			}
 		}
-		room -= need
 	}
-	return room >= 0, nil
+	return true, nil
 }
 
 // memoryFor estimates what a file's rows take in memory, or stops once that is past room.
@@ -123,25 +147,41 @@ func (j *joinPlanner) broadcast(ctx context.Context, streamed int) (*plan, error
 	p := j.newPlan()
 	p.reads, p.Broadcast, p.MapperShare = j.tables[streamed:streamed+1], true, BroadcastShare
 	p.Mapper = append(p.Mapper, j.row.outputFlags()...)
-	small := slices.Delete(slices.Clone(j.tables), streamed, streamed+1)
-	for _, t := range small {
+	for _, t := range j.others(streamed) {
+		shipped, err := j.shipCopy(ctx, t)
+		if err != nil {
+			return nil, err
+		}
 		p.Mapper, j.copied[t] = append(p.Mapper, sniff.Args(&t.Layout, t.Name)...), true
 		var names []string
-		for _, file := range t.files {
-			// For a remote file, -files would need the name of the default file system.
-			if file.Remote || codec.Of(file.Path) != codec.None {
-				var err error
-				if file, err = j.stagePlain(ctx, file, false, ""); err != nil {
-					return nil, err
-				}
-			}
-			name := fmt.Sprintf("broadcast-%04d", len(p.Shipped)+1)
-			j.copies = append(j.copies, [2]string{name, file.Path})
-			p.Shipped, p.Mapper = append(p.Shipped, Shipped{file.Path, name}), append(p.Mapper, "--broadcast="+t.Name+"="+name)
-			names = append(names, name)
+		for _, file := range shipped {
+			p.Mapper, names = append(p.Mapper, "--broadcast="+t.Name+"="+file.Name), append(names, file.Name)
 		}
-		p.Mapper = append(p.Mapper, t.unescapeFlags(names)...)
+		p.Shipped, p.Mapper = append(p.Shipped, shipped...), append(p.Mapper, j.fileFlags(t, names)...)
 	}
-	j.Say("strategy broadcast: each mapper holds a copy of %s", command.ForShell(namesOf(small)...))
+	j.Say("strategy broadcast: each mapper holds a copy of %s", command.ForShell(namesOf(j.others(streamed))...))
 	return p, nil
+}
+
+// shipCopy returns the local files from which a mapper loads a table.
+func (j *joinPlanner) shipCopy(ctx context.Context, t *Table) (shipped []Shipped, err error) {
+	if err := j.fetchWhole(ctx, t); err != nil {
+		return nil, err
+	}
+	if err := j.pack(ctx, t); err != nil || t.packs != nil {
+		for _, file := range t.packs {
+			shipped = append(shipped, Shipped{Path: file.Path, Name: j.Scratch.NewName("broadcast") + pack.Suffix})
+		}
+		return shipped, err
+	}
+	for _, file := range t.files {
+		if file.Remote || codec.Of(file.Path) != codec.None {
+			if file, err = j.stagePlain(ctx, file, false, ""); err != nil {
+				return nil, err
+			}
+		}
+		name := j.Scratch.NewName("broadcast")
+		j.copies, shipped = append(j.copies, [2]string{name, file.Path}), append(shipped, Shipped{Path: file.Path, Name: name})
+	}
+	return shipped, nil
 }

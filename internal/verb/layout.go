@@ -23,6 +23,9 @@ func (s *Session) settle(ctx context.Context, tables []*Table) error {
 			t.options.FileName = t.path
 		}
 	}
+	if err := s.prefetch(ctx, tables); err != nil {
+		return err
+	}
 	for i, t := range tables {
 		if at := slices.IndexFunc(tables[:i], t.hasPathOf); at >= 0 {
 			t.content = tables[at].content
@@ -76,6 +79,9 @@ func (s *Session) look(ctx context.Context, t *Table) error {
 	if t.decoded, err = s.sample(ctx, t); err != nil || !t.decoded {
 		return err
 	}
+	if err := s.fetchWhole(ctx, t); err != nil {
+		return err
+	}
 	for i, file := range t.files {
 		if t.files[i], err = s.stagePlain(ctx, file, true, t.options.Encoding); err != nil {
 			return err
@@ -113,7 +119,7 @@ func sniffAll(tables []*Table) error {
 		if err := t.ReadEnds(); err != nil {
 			return err
 		}
-		if t.unsampled && t.stored == nil && t.options.Footer == nil {
+		if t.Unsampled = t.unsampled && t.stored == nil; t.Unsampled && t.options.Footer == nil {
 			t.Footer = table.UnseenFooter
 		}
 	}

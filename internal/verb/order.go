@@ -3,7 +3,6 @@ package verb
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 
@@ -12,7 +11,6 @@ import (
 	"relstream/internal/command"
 	"relstream/internal/expr"
 	"relstream/internal/ordering"
-	"relstream/internal/table"
 )
 
 type orderOptions struct {
@@ -67,27 +65,4 @@ func (o *orderOptions) plan(ctx context.Context, s *Session, tables []*Table) (*
 		}
 	}
 	return p, s.planRanges(ctx, p, partitionKey)
-}
-
-// planRanges gives each reducer a range of keys, so that the parts are in order.
-// The bounds come from a sample. A poor one costs balance, never the order.
-func (s *Session) planRanges(ctx context.Context, p *plan, appendKey func([]byte, *table.Rows) []byte) error {
-	const maxRanges = 1000
-	if p.Reducers == 1 {
-		return nil
-	} else if p.Reducers > maxRanges {
-		return errors.New("order can use at most " + strconv.Itoa(maxRanges) + " reducers")
-	}
-	keys := []string{"0"}
-	err := s.visitSample(ctx, p.reads[0], func(row *table.Rows) {
-		key := appendKey(nil, row)
-		keys = append(keys, string(key[:min(len(key), ordering.LongestBound)]))
-	})
-	slices.Sort(keys)
-	for i := 1; i < p.Reducers; i++ {
-		p.Mapper = append(p.Mapper, "--bound="+keys[i*len(keys)/p.Reducers])
-	}
-	p.Partitioner = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
-	p.Properties = append(p.Properties, "mapreduce.partition.keypartitioner.options="+ordering.TokenOptions)
-	return err
 }

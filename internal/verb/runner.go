@@ -7,8 +7,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"relstream/internal/streamargs"
 )
 
 // A Runner runs planned jobs.
@@ -18,26 +21,53 @@ type Runner interface {
 	// Start is called once the flags are read, and Close when all is over.
 	Start(ctx context.Context, s *Session) error
 	Close() error
-	// Remote is the file system on which tables are sought first, or nil for this machine's alone.
+	// Remote is a file system on which tables are sought too, or nil.
 	Remote() Remote
 	// Place makes local files reachable for a job, and returns the paths by which it knows them.
-	Place(ctx context.Context, files []File) ([]string, error)
+	// Unless they are onlyHere, the remote file system may have them at the same paths.
+	Place(ctx context.Context, files []File, onlyHere bool) ([]string, error)
 	// Capacity says how input of this size is best spread out.
 	Capacity(inputSize int64) Capacity
 	// Run runs a job. If check passes its counters, the output is completed with the job's
 	// Description, as check has left it. If check returns ErrRunAgain, the output is removed.
 	Run(ctx context.Context, job *Job, check func(Outcome) error) (Outcome, error)
-	// Script returns the shell commands that do what Run does.
-	Script(ctx context.Context, job *Job) (string, error)
+	// Script adds to the session's script the commands that do what Run does.
+	Script(ctx context.Context, job *Job) error
+	// Prepare runs a job of one reducer, or adds it to the script, and returns its part for a later job to ship.
+	Prepare(ctx context.Context, job *Job) (Shipped, error)
 }
 
-// A Remote is a file system other than this machine's.
+// A Remote is a file system other than this machine's. Each call is slow, so it does much at once.
 type Remote interface {
-	// List returns all files at or beneath a path or a glob's matches, or fs.ErrNotExist.
-	List(ctx context.Context, path string, glob bool) ([]File, error)
+	// List answers each query.
+	List(ctx context.Context, queries []Query) ([]Answer, error)
+	// Fetch makes local copies of what Open would read.
+	Fetch(ctx context.Context, copies []Copy) error
+	// Open reads a file as it is stored, but decompressed if its codec is not Readable.
 	Open(ctx context.Context, path string) (io.ReadCloser, error)
-	// Cat is a shell command that prints a file.
+	// Cat is a shell command that prints what Open reads.
 	Cat(path string) string
+	// Home is where relative paths start.
+	Home(ctx context.Context) (streamargs.Location, error)
+}
+
+// A Query asks for all that is at or beneath a path, or a glob's matches.
+type Query struct {
+	Path string
+	Glob bool
+}
+
+// An Answer is what a Query found. If the remote file system is really this machine's, nothing Exists there.
+type Answer struct {
+	Exists bool
+	Files  []File
+}
+
+// A Copy asks for a remote file to be written to a local one.
+type Copy struct {
+	File
+	To    string
+	Limit int64 // how many bytes are enough, or zero for all
 }
 
 // A File is one that a table's path leads to.
@@ -46,13 +76,16 @@ type File struct {
 	// Below is its path beneath the folder that was named, or beneath a glob's fixed part. It is empty for a file named outright.
 	Below    string
 	Size     int64
-	Modified string // of a remote file, in any form
+	Modified time.Time // for a remote file, to the minute
 	Folder   bool
 	Remote   bool
 	Staged   bool // a temporary copy
 	stream   bool // it can be read only once
 	escaped  bool // it is a part of an output folder that has escapes
 }
+
+// IsHidden reports whether a job passes over the file.
+func (f File) IsHidden() bool { return hidden(f.Below) }
 
 // Capacity is what a runner can do with some input.
 type Capacity struct {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"relstream/internal/codec"
@@ -18,40 +17,20 @@ import (
 	"relstream/internal/table"
 )
 
-// newFolder makes a temporary local folder, in a dry run's script too.
-func (s *Session) newFolder() (string, error) {
-	if s.folders++; s.folders == 1 {
-		s.Before = append(s.Before, command.ForShell("mkdir", "-m", "700", s.Scratch))
-		s.After = append(s.After, command.ForShell("rm", "-r", s.Scratch))
-	}
-	dir := filepath.Join(s.Scratch, "files-"+strconv.Itoa(s.folders))
-	s.Before = append(s.Before, command.ForShell("mkdir", dir))
-	return dir, os.Mkdir(dir, 0o700)
-}
-
-// Link returns a temporary folder with links to local files under other names.
-func (s *Session) Link(files []Shipped) (string, error) {
-	dir, err := s.newFolder()
-	for i := 0; i < len(files) && err == nil; i++ {
-		var target string
-		if target, err = filepath.Abs(files[i].Path); err == nil {
-			link := filepath.Join(dir, files[i].Name)
-			s.Before, err = append(s.Before, command.ForShell("ln", "-s", target, link)), os.Symlink(target, link)
-		}
-	}
-	return dir, err
-}
-
 // stage writes a temporary local file. In a dry run, producer is the command that would print it.
 func (s *Session) stage(ctx context.Context, original File, name string, content io.Reader, producer string) (File, error) {
-	dir, err := s.newFolder()
+	dir, err := s.Scratch.NewFolder()
 	if err != nil {
 		return File{}, err
 	}
 	visible := cmp.Or(strings.TrimLeft(name, "_."), "table")
 	file := File{Path: filepath.Join(dir, visible), Staged: true, escaped: original.escaped}
 	s.copies = append(s.copies, [2]string{file.Path, label(original.Path)})
-	s.Before = append(s.Before, producer+" > "+command.ForShell(file.Path))
+	if line := producer + " > " + command.ForShell(file.Path); strings.Contains(producer, " | ") {
+		s.Scratch.AddPipeline(line)
+	} else {
+		s.Scratch.Add(line)
+	}
 	dst, err := os.Create(file.Path)
 	if err != nil {
 		return file, err

@@ -2,14 +2,14 @@ package verb
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"relstream/internal/format/folder"
 	"relstream/internal/format/sniff"
@@ -76,19 +76,17 @@ func (s *Session) describeFolder(ctx context.Context, header, types File) (folde
 
 // markersOf also finds the markers beside parts that were named without their folder.
 func (s *Session) markersOf(ctx context.Context, t *Table) ([]File, error) {
-	markers := slices.Clone(t.markers)
-	asked := map[string]bool{}
+	dirs := map[string]bool{}
 	for _, file := range t.files {
-		dir, _ := path.Split(file.Path)
-		if t.folder || !folder.IsPart(file.Path) || asked[dir] {
-			continue
+		if dir, _ := path.Split(file.Path); !t.folder && folder.IsPart(file.Path) {
+			dirs[dir] = true
 		}
-		asked[dir] = true
-		if file.Remote {
-			found, err := s.runner.Remote().List(ctx, streamargs.EscapeGlob(dir)+"_{header,types,SUCCESS}", true)
-			if markers = append(markers, found...); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
+	}
+	markers := slices.Clone(t.markers)
+	var queries []Query
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		if t.isRemote() {
+			queries = append(queries, Query{Path: streamargs.EscapeGlob(dir) + markerNames, Glob: true})
 			continue
 		}
 		for _, name := range []string{folder.HeaderFile, folder.TypesFile, folder.SuccessFile} {
@@ -97,7 +95,29 @@ func (s *Session) markersOf(ctx context.Context, t *Table) ([]File, error) {
 			}
 		}
 	}
-	return markers, nil
+	if asked, ok := markersBeside(Query{t.path, t.isGlob}); ok && queries != nil {
+		queries = []Query{asked} // when the table was listed
+	}
+	err := s.listRemote(ctx, queries)
+	for _, q := range queries {
+		for _, marker := range s.listed[q].Files {
+			if dir, _ := path.Split(marker.Path); dirs[dir] {
+				markers = append(markers, marker)
+			}
+		}
+	}
+	return markers, err
+}
+
+const markerNames = "_{header,types,SUCCESS}"
+
+// markersBeside returns the query for the markers beside what another finds, if that can be parts.
+func markersBeside(q Query) (Query, bool) {
+	dir, name := path.Split(q.Path)
+	if !q.Glob {
+		return Query{Path: streamargs.EscapeGlob(dir) + markerNames, Glob: true}, folder.IsPart(name)
+	}
+	return Query{Path: dir + markerNames, Glob: true}, doublestar.ValidatePattern(dir) // or the slash is within braces
 }
 
 // takeStored notes what a table's output folders say, and which of its files have escapes.
@@ -125,16 +145,4 @@ func (t *Table) storedFindings(samples []sniff.Sample) sniff.Findings {
 	f.Escaped = f.Breaks && !f.Backslashes
 	sniff.Retype(&f.Layout, folder.StoredTypes(t.stored...), samples, t.options)
 	return f
-}
-
-// unescapeFlags names the files that have escapes, of a table where others have backslashes that are none.
-// A task knows the table's files by the given paths.
-func (t *Table) unescapeFlags(paths []string) []string {
-	var flags []string
-	for i, file := range t.files {
-		if file.escaped && !t.Escaped {
-			flags = append(flags, "--unescape-input="+asSeenByTask(paths[i]))
-		}
-	}
-	return flags
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"relstream/internal/format/sniff"
 	"relstream/internal/format/tsv"
 	"relstream/internal/operator"
+	"relstream/internal/scratch"
 	"relstream/internal/table"
 )
 
@@ -52,25 +52,29 @@ type Session struct {
 	Program string // localrun or hadooprun
 	DryRun  bool
 	Output  string
-	// Scratch is the absolute path of a private local folder that goes when the session ends.
-	Scratch string
+	// OneJob is set by a runner that takes the planned command line itself, so no other job may come first.
+	OneJob bool
+	// Scratch goes when the session ends.
+	Scratch *scratch.Folder
 	// Properties are the user's -D settings.
 	Properties []string
-	// Before and After are the commands round the job in a dry run.
-	Before, After []string
 
+	verb       string
 	runner     Runner
 	reading    sniff.Flags
 	reducers   int
 	maxBadRows int
 	keepEmpty  bool // no column is dropped for being empty in the sample
-	folders    int
-	copies     [][2]string // the path of each copy, and of its original
+
+	listed  map[Query]Answer
+	fetched map[string]Copy // by the remote path
+	copies  [][2]string     // the path of each copy, and of its original
 }
 
 // Command returns the named verb, to be run by r.
 func Command(ctx context.Context, program, name string, r Runner) command.Command {
-	v, s := verbs[name](), &Session{Program: program, runner: r}
+	v := verbs[name]()
+	s := &Session{Program: program, verb: name, runner: r, listed: map[Query]Answer{}, fetched: map[string]Copy{}}
 	return command.Command{
 		Name: program + " " + name, Summary: v.summary, Usage: v.usage + " [flags]",
 		Details: "A TABLE is a file, a folder, a glob or -, with NAME= before it to name it.\n" + strings.ReplaceAll(v.details, "PROGRAM", program),
@@ -91,11 +95,13 @@ func Command(ctx context.Context, program, name string, r Runner) command.Comman
 	}
 }
 
-// ownProperties start the names of those that decide how a job's lines are cut, sorted and written.
+// ownProperties start the names of those that decide how a job's lines are cut, sorted and written, or may be lost.
 var ownProperties = []string{
 	"mapreduce.output.textoutputformat.separator", "mapred.textoutputformat.separator", "textinputformat.record.delimiter",
 	"stream.map.input", "stream.map.output", "stream.reduce.input", "stream.reduce.output", "stream.num.",
-	"stream.non.zero.exit.is.failure",
+	"stream.non.zero.exit.is.failure", "stream.stderr.reporter.prefix", "mapreduce.map.output.key.field.separator",
+	"mapreduce.map.failures.maxpercent", "mapred.max.map.failures.percent",
+	"mapreduce.reduce.failures.maxpercent", "mapred.max.reduce.failures.percent",
 	"mapreduce.input.linerecordreader.line.maxlength", "mapred.linerecordreader.maxlength",
 	"mapreduce.job.output.key.comparator.class", "mapred.output.key.comparator.class", "mapred.partitioner.class",
 	"mapreduce.partition.keypartitioner.options", "mapred.text.key.partitioner.options", tsv.ModeProperty,
@@ -139,18 +145,14 @@ func (s *Session) Say(format string, args ...any) {
 }
 
 func (s *Session) run(ctx context.Context, v verb, args []string) (err error) {
-	temp, err := filepath.Abs(os.TempDir())
-	if err != nil {
+	if s.Scratch, err = scratch.New(); err != nil {
 		return err
 	}
-	if s.Scratch, err = os.MkdirTemp(temp, "relstream-"); err != nil {
-		return err
-	}
-	defer func() { err = cmp.Or(err, os.RemoveAll(s.Scratch)) }()
+	defer func() { err = cmp.Or(err, s.Scratch.Remove()) }()
 	if err := s.runner.Start(ctx, s); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, s.runner.Close()) }()
+	defer func() { err = errors.Join(err, s.runner.Close()) }()
 	tables, err := s.findTables(ctx, args)
 	if err != nil {
 		return err

@@ -23,6 +23,8 @@ type mapper struct {
 	by, per string
 	limit   int
 	bounds  [][]byte
+	// For a sample: how many ranges are wanted, and the size of the whole job's input.
+	ranges, inputSize int
 
 	tokens  [][]byte
 	top     *top
@@ -50,6 +52,8 @@ Example:
 					m.bounds = append(m.bounds, []byte(key))
 					return nil
 				}),
+			command.Int(&m.ranges, 1, "sample", "write only a sample of the keys, for order-reduce to cut into `N` ranges"),
+			command.Int(&m.inputSize, 0, "input-size", "for --sample, the `BYTES` that all mappers read"),
 		},
 		Run: m.run,
 	})
@@ -61,13 +65,16 @@ func (m *mapper) run(files []string) error {
 	if err := cmp.Or(err1, err2, ordering.CheckFlags(by, per, m.limit)); err != nil {
 		return err
 	}
+	refs := slices.Concat(by.Refs(), per.Refs(), []expr.Ref{expr.AllColumns})
+	if m.ranges > 0 {
+		return m.sample(files, refs, by, per)
+	}
 	if m.limit >= 0 {
 		m.top = newTop(m.limit, m.Memory, m.write)
 	}
 	for i := range len(m.bounds) + 1 {
 		m.tokens = append(m.tokens, ordering.Token(i, len(m.bounds)+1))
 	}
-	refs := slices.Concat(by.Refs(), per.Refs(), []expr.Ref{expr.AllColumns})
 	err := m.ReadOne(files, refs, func(in *operator.Input, c *expr.Compiler) error {
 		key, err := ordering.NewKey(c, by, per)
 		if err != nil {

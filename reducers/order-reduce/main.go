@@ -16,7 +16,7 @@ import (
 
 func main() {
 	r := operator.NewReducer()
-	limit := math.MaxInt
+	limit, ranges := math.MaxInt, 0
 	r.Main(command.Command{
 		Name:    "order-reduce",
 		Summary: "print the rows that order-map keyed, in order",
@@ -25,8 +25,16 @@ func main() {
 
 Example:
   order-map --by '4 desc, 2' --limit 3 < students.txt | sort | order-reduce --limit 3`,
-		Flags: []cli.Flag{command.Int(&limit, 0, "limit", "the `N` that order-map was given")},
-	}, func(groups *streaming.Groups) error { return reduce(r, groups, limit) })
+		Flags: []cli.Flag{
+			command.Int(&limit, 0, "limit", "the `N` that order-map was given"),
+			command.Int(&ranges, 1, "sample", "print the bounds that cut the keys of order-map --sample into `N` ranges"),
+		},
+	}, func(groups *streaming.Groups) error {
+		if ranges > 0 {
+			return writeBounds(r.Out, groups, int64(ranges))
+		}
+		return reduce(r, groups, limit)
+	})
 }
 
 func reduce(r *operator.Reducer, groups *streaming.Groups, limit int) error {

@@ -25,6 +25,7 @@ func (f *Flags) DeclareLayout() []cli.Flag {
 		f.toggle("padded", "with --width and tabs: blanks round a field are padding"),
 		f.toggle("ragged", "with --width: a short row ends in nulls"),
 		f.toggle("find-footer", "with --width: look for a footer at the end of each file"),
+		f.toggle("find-header", "with --names: fail on a file that starts with another header"),
 		f.toggle("exact", "with --width: the input is a verb's output, so trim and skip nothing"),
 		f.toggle("unescape", "with --exact: read \\t, \\n, \\r and \\\\ as one byte each"),
 	}
@@ -59,6 +60,8 @@ func (s *statedLayout) set(flag, text string) (err error) {
 		s.Ragged = true
 	case "find-footer":
 		s.Footer = table.UnseenFooter
+	case "find-header":
+		s.Unsampled = true
 	case "exact":
 		s.Exact = true
 	case "unescape":
@@ -146,6 +149,7 @@ func Args(l *table.Layout, name string) []string {
 	add("comments", string(l.Comments))
 	add("footer-line", l.Footers...)
 	toggle("find-footer", l.Footer == table.UnseenFooter)
+	toggle("find-header", l.Unsampled)
 	if l.Footer > 0 {
 		add("footer", strconv.Itoa(l.Footer))
 	}

@@ -41,6 +41,9 @@ func (t *task) ownProperties() map[string]string {
 		"mapreduce.output.fileoutputformat.outputdir": "file:" + t.Output.Dir,
 		operator.MemoryProperty:                       cmp.Or(t.Properties.Get(operator.MemoryProperty), strconv.Itoa(t.budget.Task)),
 	}
+	if cwd, err := os.Getwd(); err == nil {
+		own["mapreduce.job.working.dir"] = "file:" + cwd
+	}
 	if t.kind == mapTask {
 		split := t.splits[t.index]
 		own["mapreduce.map.input.file"] = "file:" + split.Path

@@ -17,8 +17,8 @@ import (
 	"relstream/internal/command"
 	"relstream/internal/join"
 	"relstream/internal/operator"
+	"relstream/internal/scratch"
 	"relstream/internal/streamargs"
-	"relstream/internal/table"
 	"relstream/internal/verb"
 	"relstream/localrun/internal/engine"
 	"relstream/localrun/internal/jobconf"
@@ -42,7 +42,7 @@ func (r *Runner) Flags() []cli.Flag {
 func (r *Runner) Start(_ context.Context, s *verb.Session) error {
 	r.session = s
 	if r.Instead != nil {
-		s.DryRun, s.Output = true, ""
+		s.DryRun, s.OneJob, s.Output = true, true, ""
 	}
 	if s.Output == "" {
 		return nil
@@ -65,7 +65,7 @@ func (r *Runner) Close() error { return nil }
 func (r *Runner) Remote() verb.Remote { return nil }
 
 // Place implements verb.Runner.
-func (r *Runner) Place(_ context.Context, files []verb.File) (paths []string, err error) {
+func (r *Runner) Place(_ context.Context, files []verb.File, _ bool) (paths []string, err error) {
 	paths = make([]string, len(files))
 	for i := 0; i < len(files) && err == nil; i++ {
 		paths[i], err = filepath.Abs(files[i].Path)
@@ -111,15 +111,18 @@ func (r *Runner) args(job *verb.Job, output string, properties ...string) ([]str
 
 // Run implements verb.Runner.
 func (r *Runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Outcome) error) (outcome verb.Outcome, err error) {
-	scratch := r.session.Scratch
-	output, err := filepath.Abs(cmp.Or(planned.Output, filepath.Join(scratch, "result")))
+	temp := r.session.Scratch.Path
+	if planned.Output == "" {
+		planned = planned.ForReading()
+	}
+	output, err := filepath.Abs(cmp.Or(planned.Output, filepath.Join(temp, "result")))
 	if err != nil {
 		return outcome, err
 	}
 	// Hadoop too may skip a combiner. Ours saves a network's work, and here there is none.
 	properties := []string{verb.Supervised, jobconf.CombinerRunsProperty + "=" + string(jobconf.Never)}
 	if planned.Broadcast {
-		outcome.Matches, properties = scratch, append(properties, join.MatchesProperty+"="+scratch)
+		outcome.Matches, properties = temp, append(properties, join.MatchesProperty+"="+temp)
 	}
 	args, err := r.args(planned, output, properties...)
 	if err != nil {
@@ -159,28 +162,50 @@ func operatorError(err error) error {
 	return &verb.TaskError{Status: exit.Status, Err: fmt.Errorf("%s failed: %w\n%s", task.Task, exit, task.Stderr)}
 }
 
+// Prepare implements verb.Runner.
+func (r *Runner) Prepare(ctx context.Context, job *verb.Job) (verb.Shipped, error) {
+	output := r.session.Scratch.NewPath("output")
+	part := verb.Shipped{Path: filepath.Join(output, verb.OnlyPart)}
+	args, err := r.args(job.ForReading(), output)
+	if err != nil {
+		return part, err
+	}
+	if r.session.DryRun {
+		r.session.Scratch.Add(shellLine(args))
+		return part, nil
+	}
+	parsed, err := jobconf.Parse(args)
+	if err == nil {
+		_, err = runWatched(ctx, parsed, engine.Options{Terse: true, Tidy: true})
+	}
+	return part, operatorError(err)
+}
+
 // Script implements verb.Runner.
-func (r *Runner) Script(ctx context.Context, job *verb.Job) (string, error) {
-	output := cmp.Or(job.Output, r.session.Scratch+"-result")
+func (r *Runner) Script(ctx context.Context, job *verb.Job) error {
+	script, output := r.session.Scratch, job.Output
+	if output == "" {
+		job, output = job.ForReading(), script.NewPath("output")
+	}
 	args, err := r.args(job, output)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if r.Instead != nil {
-		return "", r.Instead(ctx, args)
+		return r.Instead(ctx, args)
 	}
-	var steps []string
-	for _, file := range job.Files() {
-		steps = append(steps, verb.PrintLines(file.Content)+" > "+command.ForShell(filepath.Join(output, file.Name)))
-	}
+	script.Add(shellLine(args))
 	if job.Output == "" {
-		steps = []string{"cat " + command.ForShell(output) + "/part-*", command.ForShell("rm", "-r", output)}
-		if job.PrintHeader {
-			steps = append([]string{verb.PrintLines(table.HeaderLine(job.Names))}, steps...)
-		}
+		script.Add(job.PrintSteps("cat " + command.ForShell(output) + "/part-*")...)
+		return nil
 	}
-	return command.ForShell(append([]string{Self()}, args...)...) + "\n" + verb.IfSucceeded(steps...), nil
+	for _, file := range job.Files() {
+		script.Add(scratch.PrintLines(file.Content) + " > " + command.ForShell(filepath.Join(output, file.Name)))
+	}
+	return nil
 }
+
+func shellLine(args []string) string { return command.ForShell(append([]string{Self()}, args...)...) }
 
 // Self is how a shell can call this program.
 func Self() string {

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"encoding/xml"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"relstream/internal/streamargs"
+	"relstream/internal/verb"
+)
+
+const (
+	queueProperty = "mapreduce.job.queuename="
+	nameProperty  = "mapreduce.job.name"
+)
+
+// marksSuccess is always false, as _SUCCESS follows the checks and the description.
+const marksSuccess = "mapreduce.fileoutputcommitter.marksuccessfuljobs="
+
+// defaults returns the settings that a job's rows depend on. They are Hadoop's own defaults, which a site may have changed.
+func defaults(job *verb.Job) []string {
+	properties := []string{
+		"mapreduce.fileoutputcommitter.algorithm.version=1", // under which a job that fails leaves no parts
+		"mapreduce.map.env.LC_ALL=C.UTF-8",                  // or the task's JVM mangles the name of its file
+		"stream.map.input.ignoreKey=true", "mapreduce.input.linerecordreader.line.maxlength=2147483647",
+		"stream.non.zero.exit.is.failure=true", "mapreduce.map.failures.maxpercent=0",
+	}
+	if job.Reducer != nil {
+		properties = append(properties, "mapreduce.reduce.failures.maxpercent=0", "stream.num.map.output.key.fields=1",
+			"stream.map.output.field.separator=\t", "stream.reduce.input.field.separator=\t")
+	}
+	if job.Combiner != nil {
+		properties = append(properties, "stream.num.reduce.output.key.fields=1",
+			"stream.reduce.output.field.separator=\t", "mapreduce.output.textoutputformat.separator=\t")
+	}
+	return properties
+}
+
+// jobName returns the setting that names a job. The text stays text: it has no reference and no control character.
+func jobName(text string) string {
+	const longest = 120
+	letters := []rune(strings.ReplaceAll(text, "${", "$ {"))
+	letters = slices.DeleteFunc(letters[:min(len(letters), longest)], func(r rune) bool { return !unicode.IsPrint(r) })
+	return nameProperty + "=" + string(letters)
+}
+
+// args returns the arguments of hadoop jar for a verb's job. If it is to be submitted, s is its submission.
+func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string, error) {
+	job := *planned
+	var own []string
+	if r.queue != "" {
+		own = append(own, queueProperty+r.queue)
+	}
+	if r.session.Property(nameProperty, "mapred.job.name") == "" {
+		own = append(own, jobName(job.Name))
+	}
+	own = slices.Concat(own, defaults(&job), r.containers.properties(&job))
+	files, prefix := slices.Clone(job.Shipped), ""
+	if s != nil {
+		script, before, property, err := s.watchTasks()
+		if err != nil {
+			return nil, err
+		}
+		files, prefix = append(files, script), before
+		own = append(own, property, "mapreduce.client.output.filter=FAILED", "stream.stderr.reporter.prefix=reporter:")
+	}
+	programs, err := r.callPrograms(&job, prefix)
+	if err != nil {
+		return nil, err
+	}
+	if job.Shipped, own, err = r.sortShipped(slices.Concat(programs, files), own); err != nil {
+		return nil, err
+	}
+	if s != nil {
+		s.shipped = namesOf(slices.Concat(programs, files))
+	}
+	conf, own, err := r.shipLongLists(&job, own)
+	job.Properties = slices.DeleteFunc(slices.Clone(job.Properties), func(setting string) bool {
+		return strings.HasPrefix(setting, marksSuccess)
+	})
+	return append(conf, job.Args(output, nil, append(own, marksSuccess+"false")...)...), err
+}
+
+func namesOf(files []verb.Shipped) (names []string) {
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	return names
+}
+
+// callPrograms starts each of a job's commands with prefix and the way to call its operator. It returns the files for that.
+func (r *runner) callPrograms(job *verb.Job, prefix string) (shipped []verb.Shipped, err error) {
+	calls := map[string]string{}
+	for _, program := range job.Programs() {
+		files, call, err := r.ship(program)
+		if err != nil {
+			return nil, err
+		}
+		calls[program], shipped = prefix+call, append(shipped, files...)
+	}
+	for _, argv := range []*[]string{&job.Mapper, &job.Combiner, &job.Reducer} {
+		if *argv != nil {
+			*argv = append([]string{calls[(*argv)[0]]}, (*argv)[1:]...)
+		}
+	}
+	return shipped, nil
+}
+
+// sortShipped returns the files for -files. It adds to properties those on Hadoop's
+// file system, which -files takes only with that system's name.
+func (r *runner) sortShipped(files []verb.Shipped, properties []string) ([]verb.Shipped, []string, error) {
+	var local, remote []verb.Shipped
+	shipper := r.newShipper()
+	for _, file := range files {
+		if file.Remote {
+			remote = append(remote, file)
+			continue
+		}
+		safe, err := shipper.makeSafe(file)
+		if local = append(local, safe); err != nil {
+			return nil, nil, err
+		}
+	}
+	if remote != nil {
+		properties = append(properties, "mapreduce.job.cache.files="+verb.FileList(remote))
+	}
+	return local, properties, nil
+}
+
+// shipLongLists moves a long list of inputs or of shipped files into a configuration file, and returns the option for it.
+func (r *runner) shipLongLists(job *verb.Job, properties []string) (option, _ []string, err error) {
+	const longest = 16 << 10
+	var conf strings.Builder
+	set := func(name string, values []string) {
+		conf.WriteString("<property><name>" + name + "</name><value>")
+		_ = xml.EscapeText(&conf, []byte(strings.Join(values, ","))) // a Builder never fails
+		conf.WriteString("</value></property>\n")
+	}
+	if last := len(job.Inputs) - 1; len(strings.Join(job.Inputs[:last], ",")) > longest {
+		var paths []string
+		escaper := strings.NewReplacer(`\`, `\\`, ",", `\,`)
+		for _, input := range job.Inputs[:last] {
+			paths = append(paths, escaper.Replace(streamargs.EscapeGlob(input)))
+		}
+		set("mapreduce.input.fileinputformat.inputdir", paths)
+		job.Inputs = job.Inputs[last:] // -input is required, and adds to them
+	}
+	if len(verb.FileList(job.Shipped)) > longest {
+		var uris []string
+		for _, file := range job.Shipped {
+			if file.Path, err = filepath.Abs(file.Path); err != nil {
+				return nil, nil, err
+			}
+			uris = append(uris, "file:"+verb.FileList([]verb.Shipped{file}))
+		}
+		set("tmpfiles", uris)
+		job.Shipped = nil
+	}
+	if conf.Len() == 0 {
+		return nil, properties, nil
+	}
+	file, err := r.local.Write("conf", "<configuration>\n"+conf.String()+"</configuration>\n")
+	// Each property is exported to the tasks, and Linux limits a variable.
+	return []string{"-conf", file}, append(properties, "stream.jobconf.truncate.limit=60000"), err
+}

@@ -1,0 +1,179 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"relstream/internal/codec"
+	"relstream/internal/format/pack"
+	"relstream/internal/snapshot"
+	"relstream/internal/verb"
+)
+
+// printAction is the action of hadoop fs that prints a file. -text is only for
+// the codecs that we lack, as it also takes text that starts with Obj or SEQ for a binary format.
+func printAction(name string) string {
+	if codec.Of(name).Readable() {
+		return "-cat"
+	}
+	return "-text"
+}
+
+// Open implements verb.Remote.
+func (c *client) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	return c.startFS(ctx, printAction(name), literal(name))
+}
+
+// Cat implements verb.Remote.
+func (c *client) Cat(name string) string { return c.fsLine(printAction(name), literal(name)) }
+
+// Fetch implements verb.Remote. A command prints many files, with the marker file between them.
+func (c *client) Fetch(ctx context.Context, copies []verb.Copy) error {
+	byAction := map[string][]verb.Copy{}
+	for _, one := range copies {
+		action := printAction(one.Path)
+		byAction[action] = append(byAction[action], one)
+	}
+	var tasks []func() error
+	for action, copies := range byAction {
+		tasks = append(tasks, c.fetchTasks(ctx, action, copies)...)
+	}
+	return sideBySide(tasks...)
+}
+
+// Limits on a command line, below those of Linux and macOS.
+const (
+	longestArg  = 100 << 10
+	longestArgs = 768 << 10
+)
+
+// A source is one argument of a command, and the copies to which its output goes, in order.
+type source struct {
+	arg    string
+	copies []verb.Copy
+}
+
+// fetchTasks returns as few commands as will do. Only a command's last file can be left unfinished.
+func (c *client) fetchTasks(ctx context.Context, action string, copies []verb.Copy) (tasks []func() error) {
+	var commands [][]source
+	size := longestArgs
+	for _, whole := range wholeSources(copies, action == "-cat") {
+		if size += len(whole.arg) + len(c.marker); size > longestArgs {
+			commands, size = append(commands, nil), len(whole.arg)
+		}
+		commands[len(commands)-1] = append(commands[len(commands)-1], whole)
+	}
+	starts := slices.DeleteFunc(slices.Clone(copies), func(one verb.Copy) bool { return one.Limit == 0 })
+	for i, start := range starts {
+		if i == len(commands) {
+			commands = append(commands, nil)
+		}
+		commands[i] = append(commands[i], source{literal(start.Path), []verb.Copy{start}})
+	}
+	for _, sources := range commands {
+		tasks = append(tasks, func() error { return c.fetchSources(ctx, action, sources) })
+	}
+	return tasks
+}
+
+// plainPath matches the paths that need no escapes, and that Hadoop sorts as we do.
+var plainPath = regexp.MustCompile(`^\w[\w./:=+@-]*$|^/[\w./=+@-]*$`)
+
+// wholeSources returns a source for each whole file. If they are many and their sizes
+// tell where each ends, those of a folder share a pattern, so that one command line can hold them.
+func wholeSources(copies []verb.Copy, sizesAreKnown bool) (sources []source) {
+	const many = 200
+	copies = slices.DeleteFunc(slices.Clone(copies), func(one verb.Copy) bool { return one.Limit != 0 })
+	slices.SortFunc(copies, func(a, b verb.Copy) int { return strings.Compare(a.Path, b.Path) })
+	mayShare := sizesAreKnown && len(copies) > many
+	for len(copies) > 0 {
+		folder := strings.TrimSuffix(copies[0].Path, copies[0].Below)
+		var names []string
+		for size := 0; mayShare && len(names) < len(copies) && size < longestArg; {
+			next := copies[len(names)]
+			if next.Below == "" || next.Path != folder+next.Below || !plainPath.MatchString(next.Path) {
+				break
+			}
+			// With a slash in the braces, Hadoop looks each name up instead of matching it against all.
+			names, size = append(names, "./"+next.Below), size+len("./,")+len(next.Below)
+		}
+		own := source{literal(copies[0].Path), copies[:1]}
+		if len(names) > 1 {
+			own = source{folder + "{" + strings.Join(names, ",") + "}", copies[:len(names)]}
+		}
+		sources, copies = append(sources, own), copies[len(own.copies):]
+	}
+	return sources
+}
+
+func (c *client) fetchSources(ctx context.Context, action string, sources []source) error {
+	args := []string{action}
+	for _, s := range sources {
+		args = append(args, localFile(c.marker), s.arg)
+	}
+	out, err := c.startFS(ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	printed := pack.NewReader(out, c.local.Marker)
+	for _, s := range sources {
+		if _, err := printed.Next(); errors.Is(err, io.EOF) {
+			return out.failure("its output is cut short")
+		} else if err != nil {
+			return err
+		}
+		if err := s.receive(printed); err != nil {
+			return err
+		}
+	}
+	// A command that is stopped has no status to say that it passed over a file.
+	_ = out.Close()
+	for line := range strings.Lines(out.stderr.String()) {
+		if strings.HasPrefix(line, action[1:]+": ") && !isOfBeingStopped.MatchString(line) {
+			return out.failure(strings.TrimSpace(line))
+		}
+	}
+	return nil
+}
+
+var isOfBeingStopped = regexp.MustCompile(`Unable to write to output|[Cc]losed|Interrupted`)
+
+// receive writes a source's output into its copies.
+func (s source) receive(output io.Reader) error {
+	if only := s.copies[0]; len(s.copies) == 1 {
+		if only.Limit > 0 {
+			output = io.LimitReader(output, only.Limit)
+		}
+		_, err := save(only.To, output)
+		return err
+	}
+	var missing int64
+	for _, one := range s.copies {
+		n, err := save(one.To, io.LimitReader(output, one.Size))
+		if missing += one.Size - n; err != nil {
+			return err
+		}
+	}
+	surplus, err := io.Copy(io.Discard, output)
+	if err == nil && missing+surplus > 0 {
+		return snapshot.Changed(fmt.Sprintf("%s, or a file after it,", s.copies[0].Path), "changed")
+	}
+	return err
+}
+
+func save(path string, content io.Reader) (int64, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return 0, err
+	}
+	n, err := io.Copy(file, content)
+	return n, cmp.Or(err, file.Close())
+}

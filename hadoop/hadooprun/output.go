@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"relstream/internal/codec"
+	"relstream/internal/format/folder"
+	"relstream/internal/verb"
+)
+
+// discard removes the output of a job that did not succeed. A folder with _SUCCESS is that of another, which was quicker.
+func (r *runner) discard(ctx context.Context, output string) error {
+	ctx, cancel := forCleanup(ctx)
+	defer cancel()
+	if output == r.session.Output {
+		if _, err := r.fs(ctx, "-test", "-e", literal(output+"/"+folder.SuccessFile)); err == nil {
+			return nil
+		}
+	}
+	return r.remove(ctx, output)
+}
+
+// finish completes the output folder. One that failed its check is described but
+// gets no _SUCCESS, so that no verb reads it.
+func (r *runner) finish(ctx context.Context, job *verb.Job, failed error) error {
+	if errors.Is(failed, verb.ErrRunAgain) || ctx.Err() != nil {
+		return cmp.Or(r.remove(ctx, job.Output), context.Cause(ctx), failed)
+	}
+	files := job.Files()
+	if failed == nil {
+		files = append(files, folder.File{Name: folder.SuccessFile})
+	}
+	removed := make(chan error)
+	go func() { removed <- r.removeScratch(ctx) }()
+	putErr := r.putFiles(ctx, files, job.Output)
+	scratchErr := <-removed
+	if failed = errors.Join(failed, putErr); failed == nil {
+		return scratchErr
+	}
+	// -put goes on after a file that failed, and a site can insist on Hadoop's own _SUCCESS.
+	if err := r.remove(ctx, job.Output+"/"+folder.SuccessFile); err != nil {
+		return errors.Join(failed, err)
+	}
+	return errors.Join(fmt.Errorf("%w\n%s is left without _SUCCESS", failed, job.Output), scratchErr)
+}
+
+// putFiles writes some files, in order, into a folder. Ctrl-C does not cut it short.
+func (r *runner) putFiles(ctx context.Context, files []folder.File, dir string) error {
+	ctx, cancel := forCleanup(ctx)
+	defer cancel()
+	args := []string{"-put", "-f"}
+	for _, file := range files {
+		local := filepath.Join(r.local.Path, file.Name)
+		if err := os.WriteFile(local, file.Content, 0o666); err != nil {
+			return err
+		}
+		args = append(args, local)
+	}
+	_, err := r.fs(ctx, append(args, literal(dir))...)
+	return err
+}
+
+// download returns local copies of an output's parts.
+func (r *runner) download(ctx context.Context, output string) (parts []string, err error) {
+	local := filepath.Join(r.local.Path, path.Base(output))
+	if _, err := r.fs(ctx, "-get", output, local); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(local)
+	if err != nil {
+		return nil, err
+	}
+	var foreign []verb.Copy // where the site insists on a codec that only Hadoop has
+	for _, entry := range entries {
+		part, suffix := filepath.Join(local, entry.Name()), path.Ext(entry.Name())
+		if !folder.IsPart(part) {
+			continue
+		}
+		if c := codec.Of(part); suffix != "" && (c == codec.None || !c.Readable()) {
+			compressed := verb.File{Path: "file://" + part}
+			part = strings.TrimSuffix(part, suffix)
+			foreign = append(foreign, verb.Copy{File: compressed, To: part})
+		}
+		parts = append(parts, part)
+	}
+	return parts, sideBySide(r.fetchTasks(ctx, "-text", foreign)...)
+}
