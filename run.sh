@@ -70,6 +70,7 @@ test-hadoop)
 test-duckdb) tagged_tests duckdb DuckDB "${@:2}" ;;
 test-large) tagged_tests large Large "${@:2}" ;;
 test-cluster) exec "$root/hadoop/cluster/cluster.sh" test "${@:2}" ;;
+bench-cluster) exec "$root/hadoop/cluster/cluster.sh" bench "${@:2}" ;;
 cluster) exec "$root/hadoop/cluster/cluster.sh" "${@:2}" ;;
 lint)
 	cd "$root"

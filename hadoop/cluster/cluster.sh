@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the pseudo-cluster in Docker: up [--publish], down, or test [test flags].
+# Runs the pseudo-cluster in Docker: up [--publish], down, test [test flags], or bench [its flags].
 # RELSTREAM_BASE_IMAGE replaces the base image; RELSTREAM_BUILD_NETWORK is the network for building it.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -28,6 +28,14 @@ finish_starting() {
 	return 1
 }
 
+# start_private starts a cluster that goes when this script ends.
+start_private() {
+	name=$name-test-$$
+	trap 'docker rm --force --volumes "$name" >/dev/null; rm -rf "$work"' EXIT
+	trap 'exit 130' INT TERM
+	start --network none
+}
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 case ${1-} in
@@ -43,16 +51,22 @@ up)
 	;;
 down) docker rm --force --volumes "$name" ;;
 test)
-	name=$name-test-$$
-	trap 'docker rm --force --volumes "$name" >/dev/null; rm -rf "$work"' EXIT
-	trap 'exit 130' INT TERM
-	start --network none
+	start_private
 	go -C "$root" test -c -tags cluster -o "$work/relstream/internal/endtoend/tests" ./internal/endtoend
+	env -u GOOS -u GOARCH "$root/run.sh" dist "$work/dist" >/dev/null
+	mv "$work"/dist/*-linux-"$GOARCH".tar.gz "$work/relstream/release.tar.gz"
 	data=${RELSTREAM_DATA:-$root/../shared/data}
 	[[ ! -d $data ]] || { cp -R "$data" "$work/relstream/data" && chmod -R u+w "$work"; }
 	finish_starting
 	docker exec --env CI --env RELSTREAM_BIN=/opt/relstream/bin --env RELSTREAM_DATA=/opt/relstream/data \
+		--env RELSTREAM_ARCHIVE=/opt/relstream/release.tar.gz \
 		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 20m -test.run '^TestCluster' "${@:2}"
+	;;
+bench)
+	start_private
+	go -C "$root" build -tags bench -o "$work/relstream/bench" ./internal/bench
+	finish_starting
+	docker exec "$name" /opt/relstream/bench --cluster "${@:2}"
 	;;
 *)
 	echo "usage: run.sh cluster up [--publish] | down" >&2

@@ -48,39 +48,38 @@ func jobName(text string) string {
 
 // args returns the arguments of hadoop jar for a verb's job. If it is to be submitted, s is its submission.
 func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string, error) {
-	job := *planned
-	var own []string
+	job := new(*planned)
+	job.Properties = slices.DeleteFunc(slices.Clone(job.Properties), func(setting string) bool {
+		return strings.HasPrefix(setting, marksSuccess)
+	})
+	var own []string // which the user's settings override
 	if r.queue != "" {
 		own = append(own, queueProperty+r.queue)
 	}
 	if r.session.Property(nameProperty, "mapred.job.name") == "" {
 		own = append(own, jobName(job.Name))
 	}
-	own = slices.Concat(own, defaults(&job), r.containers.properties(&job))
-	files, prefix := slices.Clone(job.Shipped), ""
+	own = slices.Concat(own, []string{marksSuccess + "false"}, defaults(job), r.containers.properties(job))
+	prefix := ""
 	if s != nil {
-		script, before, property, err := s.watchTasks()
+		watch, err := s.watchTasks()
 		if err != nil {
 			return nil, err
 		}
-		files, prefix = append(files, script), before
-		own = append(own, property, "mapreduce.client.output.filter=FAILED", "stream.stderr.reporter.prefix=reporter:")
+		job.Shipped, prefix = append(slices.Clip(job.Shipped), watch.script), watch.prefix
+		own = append(own, watch.property, "mapreduce.client.output.filter=FAILED", "stream.stderr.reporter.prefix=reporter:")
 	}
-	programs, err := r.callPrograms(&job, prefix)
-	if err != nil {
-		return nil, err
-	}
-	if job.Shipped, own, err = r.sortShipped(slices.Concat(programs, files), own); err != nil {
+	if err := r.shipPrograms(job, prefix); err != nil {
 		return nil, err
 	}
 	if s != nil {
-		s.shipped = namesOf(slices.Concat(programs, files))
+		s.shipped = namesOf(job.Shipped)
 	}
-	conf, own, err := r.shipLongLists(&job, own)
-	job.Properties = slices.DeleteFunc(slices.Clone(job.Properties), func(setting string) bool {
-		return strings.HasPrefix(setting, marksSuccess)
-	})
-	return append(conf, job.Args(output, nil, append(own, marksSuccess+"false")...)...), err
+	if err := r.sortShipped(job); err != nil {
+		return nil, err
+	}
+	conf, err := r.shipLongLists(job)
+	return append(conf, job.Args(output, nil, own...)...), err
 }
 
 func namesOf(files []verb.Shipped) (names []string) {
@@ -90,13 +89,14 @@ func namesOf(files []verb.Shipped) (names []string) {
 	return names
 }
 
-// callPrograms starts each of a job's commands with prefix and the way to call its operator. It returns the files for that.
-func (r *runner) callPrograms(job *verb.Job, prefix string) (shipped []verb.Shipped, err error) {
+// shipPrograms ships a job's operators, and starts each command with prefix and the way to call its operator.
+func (r *runner) shipPrograms(job *verb.Job, prefix string) error {
+	var shipped []verb.Shipped
 	calls := map[string]string{}
 	for _, program := range job.Programs() {
 		files, call, err := r.ship(program)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		calls[program], shipped = prefix+call, append(shipped, files...)
 	}
@@ -105,32 +105,35 @@ func (r *runner) callPrograms(job *verb.Job, prefix string) (shipped []verb.Ship
 			*argv = append([]string{calls[(*argv)[0]]}, (*argv)[1:]...)
 		}
 	}
-	return shipped, nil
+	job.Shipped = append(shipped, job.Shipped...)
+	return nil
 }
 
-// sortShipped returns the files for -files. It adds to properties those on Hadoop's
-// file system, which -files takes only with that system's name.
-func (r *runner) sortShipped(files []verb.Shipped, properties []string) ([]verb.Shipped, []string, error) {
+// sortShipped leaves a job the files for -files. Those on Hadoop's file system
+// go into a property, since -files takes them only with that system's name.
+func (r *runner) sortShipped(job *verb.Job) error {
+	const cacheFiles = "mapreduce.job.cache.files"
 	var local, remote []verb.Shipped
 	shipper := r.newShipper()
-	for _, file := range files {
+	for _, file := range job.Shipped {
 		if file.Remote {
 			remote = append(remote, file)
 			continue
 		}
 		safe, err := shipper.makeSafe(file)
 		if local = append(local, safe); err != nil {
-			return nil, nil, err
+			return err
 		}
 	}
-	if remote != nil {
-		properties = append(properties, "mapreduce.job.cache.files="+verb.FileList(remote))
+	if job.Shipped = local; remote != nil {
+		list := strings.TrimSuffix(verb.FileList(remote)+","+r.session.Property(cacheFiles), ",")
+		job.Properties = append(job.Properties, cacheFiles+"="+list)
 	}
-	return local, properties, nil
+	return nil
 }
 
 // shipLongLists moves a long list of inputs or of shipped files into a configuration file, and returns the option for it.
-func (r *runner) shipLongLists(job *verb.Job, properties []string) (option, _ []string, err error) {
+func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
 	const longest = 16 << 10
 	var conf strings.Builder
 	set := func(name string, values []string) {
@@ -151,7 +154,7 @@ func (r *runner) shipLongLists(job *verb.Job, properties []string) (option, _ []
 		var uris []string
 		for _, file := range job.Shipped {
 			if file.Path, err = filepath.Abs(file.Path); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			uris = append(uris, "file:"+verb.FileList([]verb.Shipped{file}))
 		}
@@ -159,9 +162,10 @@ func (r *runner) shipLongLists(job *verb.Job, properties []string) (option, _ []
 		job.Shipped = nil
 	}
 	if conf.Len() == 0 {
-		return nil, properties, nil
+		return nil, nil
 	}
-	file, err := r.local.Write("conf", "<configuration>\n"+conf.String()+"</configuration>\n")
 	// Each property is exported to the tasks, and Linux limits a variable.
-	return []string{"-conf", file}, append(properties, "stream.jobconf.truncate.limit=60000"), err
+	job.Properties = append(job.Properties, "stream.jobconf.truncate.limit=60000")
+	file, err := r.local.Write("conf", "<configuration>\n"+conf.String()+"</configuration>\n")
+	return []string{"-conf", file}, err
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ type client struct {
 	dryRun  bool
 	local   *scratch.Folder
 	remote  remoteScratch
+	// leftovers are what failed jobs may have left on Hadoop's file system. They are removed together.
+	leftovers []string
 
 	// Local files: the logging configuration, and one line that shows where a command's output for an argument starts.
 	logging, marker string
@@ -96,12 +99,17 @@ func (c *client) environment(subcommand string) []string {
 		options = append(options, "-Duser.timezone=UTC")
 	}
 	env := append(os.Environ(), "HADOOP_ROOT_LOGGER=INFO,console", javaOptions+"="+strings.Join(options, " "))
-	locale := strings.ToUpper(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
-	if runtime.GOOS == "linux" && !strings.Contains(locale, "UTF") { // Java would mangle paths that are not ASCII
+	if runtime.GOOS == "linux" && !localeIsUTF8() { // Java would mangle paths that are not ASCII
 		env = append(env, "LC_ALL=C.UTF-8")
 	}
 	return env
 }
+
+// localeIsUTF8 asks the system, as the locale that the variables name may not be installed.
+var localeIsUTF8 = sync.OnceValue(func() bool {
+	charset, err := exec.Command("locale", "charmap").Output()
+	return err == nil && string(charset) == "UTF-8\n"
+})
 
 // isPinning reports whether a line of the log is there only because of the pinned environment.
 func isPinning(line string) bool {

@@ -81,7 +81,7 @@ func (c *containers) properties(job *verb.Job) []string {
 // larger returns the next heap to try for a job that has run out of memory, or 0.
 func (c *containers) larger(log *jobLog) int {
 	p := log.failedPhase()
-	if !log.starved || log.task == "" || log.isLocal() || c.fixed[p] {
+	if !log.starved() || log.isLocal() || c.fixed[p] {
 		return 0
 	}
 	for _, heap := range largerHeaps {
@@ -101,7 +101,7 @@ func (c *containers) explain(err error, log *jobLog, hasGrown bool) error {
 	switch {
 	case hasGrown && isRefused:
 		remedy = "this cluster has no larger containers"
-	case !log.starved:
+	case !log.starved():
 		return err
 	case log.isLocal():
 		remedy = "in local mode, give it more with HADOOP_CLIENT_OPTS=-Xmx…"

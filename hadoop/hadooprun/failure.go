@@ -52,7 +52,7 @@ func (s *submission) taskMessages(ctx context.Context) []string {
 			return s.readNote(string(note))
 		}
 	}
-	if s.starved { // the task had no say
+	if s.starved() { // the task had no say
 		return nil
 	}
 	messages := s.gatheredMessages(ctx)

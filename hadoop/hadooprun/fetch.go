@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,13 +27,22 @@ func printAction(name string) string {
 	return "-text"
 }
 
+// fileArg is how hadoop fs is told of a file.
+func fileArg(file verb.File) string {
+	if file.Remote {
+		return literal(file.Path)
+	}
+	absolute, _ := filepath.Abs(file.Path) // if there is no working folder, Hadoop will say that the file is absent
+	return localFile(absolute)
+}
+
 // Open implements verb.Remote.
-func (c *client) Open(ctx context.Context, name string) (io.ReadCloser, error) {
-	return c.startFS(ctx, printAction(name), literal(name))
+func (c *client) Open(ctx context.Context, file verb.File) (io.ReadCloser, error) {
+	return c.startFS(ctx, printAction(file.Path), fileArg(file))
 }
 
 // Cat implements verb.Remote.
-func (c *client) Cat(name string) string { return c.fsLine(printAction(name), literal(name)) }
+func (c *client) Cat(file verb.File) string { return c.fsLine(printAction(file.Path), fileArg(file)) }
 
 // Fetch implements verb.Remote. A command prints many files, with the marker file between them.
 func (c *client) Fetch(ctx context.Context, copies []verb.Copy) error {
@@ -75,7 +85,7 @@ func (c *client) fetchTasks(ctx context.Context, action string, copies []verb.Co
 		if i == len(commands) {
 			commands = append(commands, nil)
 		}
-		commands[i] = append(commands[i], source{literal(start.Path), []verb.Copy{start}})
+		commands[i] = append(commands[i], source{fileArg(start.File), []verb.Copy{start}})
 	}
 	for _, sources := range commands {
 		tasks = append(tasks, func() error { return c.fetchSources(ctx, action, sources) })
@@ -98,13 +108,13 @@ func wholeSources(copies []verb.Copy, sizesAreKnown bool) (sources []source) {
 		var names []string
 		for size := 0; mayShare && len(names) < len(copies) && size < longestArg; {
 			next := copies[len(names)]
-			if next.Below == "" || next.Path != folder+next.Below || !plainPath.MatchString(next.Path) {
+			if !next.Remote || next.Below == "" || next.Path != folder+next.Below || !plainPath.MatchString(next.Path) {
 				break
 			}
 			// With a slash in the braces, Hadoop looks each name up instead of matching it against all.
 			names, size = append(names, "./"+next.Below), size+len("./,")+len(next.Below)
 		}
-		own := source{literal(copies[0].Path), copies[:1]}
+		own := source{fileArg(copies[0].File), copies[:1]}
 		if len(names) > 1 {
 			own = source{folder + "{" + strings.Join(names, ",") + "}", copies[:len(names)]}
 		}

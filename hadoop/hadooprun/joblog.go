@@ -22,7 +22,7 @@ type jobLog struct {
 
 	task       string   // the last that failed, without task_ or attempt_
 	statuses   []int    // of the commands that failed
-	starved    bool     // some task ran out of memory
+	starving   []string // the tasks that ran out of memory
 	messages   []string // from our operators, which local mode prints among the log
 	complaints []string
 	rest       []string // the last lines of any kind
@@ -41,6 +41,7 @@ var (
 	taskPattern     = regexp.MustCompile(`Task Id : attempt_(\w+)_\d+, Status : FAILED|Task failed task_(\w+)`)
 	statusPattern   = regexp.MustCompile(`subprocess failed with code (\d+)`)
 	starvedPattern  = regexp.MustCompile(`OutOfMemoryError|Java heap space|GC overhead limit|Too many bytes before|` +
+		`failed with code ` + strconv.Itoa(statusNoHeap) + `\b|` +
 		`(?i:beyond (?:the )?'?(?:physical|virtual)'? memory limit)`)
 	troublePattern = regexp.MustCompile(`^(?:Error: |Exception in |java\.\S+: |Caused by: |AttemptID:)|` +
 		`Container .*(?:beyond|killed)|\sERROR\s|failed with state|Diagnostics: `)
@@ -87,10 +88,17 @@ func (l *jobLog) readTrouble(line string) {
 	if m := statusPattern.FindStringSubmatch(line); m != nil {
 		l.statuses = append(l.statuses, int(atoi(m[1])))
 	}
-	l.starved = l.starved || starvedPattern.MatchString(line) || slices.Contains(l.statuses, statusNoHeap)
+	if starvedPattern.MatchString(line) {
+		l.starving = appendNew(l.starving, l.task)
+	}
 	if troublePattern.MatchString(line) {
 		l.complaints = appendNew(l.complaints, line)
 	}
+}
+
+// starved reports whether the last task that failed had run out of memory. Local mode names no task.
+func (l *jobLog) starved() bool {
+	return slices.Contains(l.starving, l.task) && (l.task != "" || l.isLocal())
 }
 
 func (l *jobLog) isLocal() bool { return strings.HasPrefix(l.id, "job_local") }

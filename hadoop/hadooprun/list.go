@@ -49,10 +49,10 @@ func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer,
 	defer out.Close()
 	l := &listing{lines: bufio.NewReader(out), marker: path.Base(c.marker)}
 	err = l.readPreamble(questions)
-	for i := 0; i < len(questions) && err == nil && !c.isLocalFS; i++ {
+	for i := 0; i < len(questions) && err == nil && probe.answer.Files == nil; i++ {
 		err = l.readAnswer(questions[i])
-		c.isLocalFS = probe.answer.Files != nil
 	}
+	c.isLocalFS = c.isLocalFS || probe.answer.Files != nil
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), out.failure(err.Error()))
 	}
@@ -92,7 +92,9 @@ func components(name string) []string {
 type listing struct {
 	lines  *bufio.Reader
 	marker string // the marker file's name
-	others string // the last lines that were no entries
+	// hasBadGlob is set if some query is no valid glob, as a file's name need not be. Hadoop does not say which.
+	hasBadGlob bool
+	others     string // the last lines that were no entries
 }
 
 const (
@@ -130,7 +132,8 @@ func (l *listing) section(visit func(line string) error) error {
 // readPreamble reads what comes before the first marker, where Hadoop names the globs that match nothing.
 func (l *listing) readPreamble(questions []*question) error {
 	return l.section(func(line string) error {
-		isKnown := false
+		isKnown := strings.HasPrefix(line, complaint+"Illegal file pattern")
+		l.hasBadGlob = l.hasBadGlob || isKnown
 		for _, q := range questions {
 			if line == complaint+"`"+q.arg()+"'"+notFound {
 				q.unmatched, isKnown = true, true
@@ -145,12 +148,12 @@ func (l *listing) readPreamble(questions []*question) error {
 
 func (l *listing) readAnswer(q *question) error {
 	answer, depth := q.answer, q.depth()
-	answer.Exists = !q.unmatched
+	answer.Exists = !q.unmatched && (!q.Glob || !l.hasBadGlob)
 	return l.section(func(line string) error {
 		switch n := len(answer.Files); {
 		case entryStart.MatchString(line):
 			file, err := parseEntry(line, depth)
-			answer.Files = append(answer.Files, file)
+			answer.Exists, answer.Files = true, append(answer.Files, file)
 			return err
 		case !strings.HasPrefix(line, complaint): // a line of the log
 		case n == 0 && strings.HasSuffix(line, notFound):

@@ -15,30 +15,31 @@ import (
 	"relstream/internal/verb"
 )
 
-// discard removes the output of a job that did not succeed. A folder with _SUCCESS is that of another, which was quicker.
-func (r *runner) discard(ctx context.Context, output string) error {
+// discard has the output of a job that did not succeed removed. A folder with _SUCCESS is that of another, which was quicker.
+func (r *runner) discard(ctx context.Context, output string) {
 	ctx, cancel := forCleanup(ctx)
 	defer cancel()
 	if output == r.session.Output {
 		if _, err := r.fs(ctx, "-test", "-e", literal(output+"/"+folder.SuccessFile)); err == nil {
-			return nil
+			return
 		}
 	}
-	return r.remove(ctx, output)
+	r.leftovers = append(r.leftovers, output)
 }
 
 // finish completes the output folder. One that failed its check is described but
 // gets no _SUCCESS, so that no verb reads it.
 func (r *runner) finish(ctx context.Context, job *verb.Job, failed error) error {
 	if errors.Is(failed, verb.ErrRunAgain) || ctx.Err() != nil {
-		return cmp.Or(r.remove(ctx, job.Output), context.Cause(ctx), failed)
+		r.leftovers = append(r.leftovers, job.Output)
+		return cmp.Or(context.Cause(ctx), failed)
 	}
 	files := job.Files()
 	if failed == nil {
 		files = append(files, folder.File{Name: folder.SuccessFile})
 	}
 	removed := make(chan error)
-	go func() { removed <- r.removeScratch(ctx) }()
+	go func() { removed <- r.cleanUp(ctx) }()
 	putErr := r.putFiles(ctx, files, job.Output)
 	scratchErr := <-removed
 	if failed = errors.Join(failed, putErr); failed == nil {
@@ -84,7 +85,7 @@ func (r *runner) download(ctx context.Context, output string) (parts []string, e
 			continue
 		}
 		if c := codec.Of(part); suffix != "" && (c == codec.None || !c.Readable()) {
-			compressed := verb.File{Path: "file://" + part}
+			compressed := verb.File{Path: part}
 			part = strings.TrimSuffix(part, suffix)
 			foreign = append(foreign, verb.Copy{File: compressed, To: part})
 		}

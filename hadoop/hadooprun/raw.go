@@ -43,7 +43,7 @@ func runRaw(ctx context.Context, args []string) error {
 			if err != nil {
 				return err
 			}
-			defer func() { err = errors.Join(err, c.removeScratch(ctx), local.Remove()) }()
+			defer func() { err = errors.Join(err, c.cleanUp(ctx), local.Remove()) }()
 			if err := c.start(local, c.dryRun); err != nil {
 				return err
 			}
@@ -73,7 +73,7 @@ func (j *rawJob) submit(ctx context.Context) error {
 	}
 	err = j.run(ctx, args)
 	if output := j.options.First("output"); j.cutShort && j.submitted && !j.mayRun {
-		err = errors.Join(err, j.remove(ctx, output+"/_temporary"))
+		j.leftovers = append(j.leftovers, output+"/_temporary")
 	}
 	if j.status != 0 && ctx.Err() == nil {
 		return command.WithStatus(j.status, err)
@@ -103,7 +103,7 @@ func (j *rawJob) complete() ([]string, error) {
 	if j.queue != "" {
 		j.properties = append(j.properties, queueProperty+j.queue)
 	}
-	if !j.mayBeNamed() {
+	if !j.options.Has("conf") && !j.sets(nameProperty, "mapred.job.name") {
 		j.properties = append(j.properties, jobName(j.describe()))
 	}
 	if err := j.shipOperators(); err != nil {
@@ -133,9 +133,11 @@ func (j *rawJob) complete() ([]string, error) {
 	return append(args, j.args...), nil
 }
 
-func (j *rawJob) mayBeNamed() bool {
-	return j.options.Has("conf") || slices.ContainsFunc(append(j.options["D"], j.options["jobconf"]...), func(s string) bool {
-		return strings.HasPrefix(s, nameProperty+"=") || strings.HasPrefix(s, "mapred.job.name=")
+// sets reports whether the command line sets one of some properties.
+func (j *rawJob) sets(names ...string) bool {
+	return slices.ContainsFunc(slices.Concat(j.options["D"], j.options["jobconf"]), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(names, name)
 	})
 }
 
@@ -171,7 +173,8 @@ func (j *rawJob) shipOperators() error {
 		if !slices.Contains(j.properties, smallerHeap) && !j.options.Has("conf") {
 			j.properties = append(j.properties, smallerHeap)
 		}
-		if slices.ContainsFunc(given, func(file string) bool { return path.Base(strings.ReplaceAll(file, "#", "/")) == program }) {
+		isProgram := func(file string) bool { return path.Base(strings.ReplaceAll(file, "#", "/")) == program }
+		if slices.ContainsFunc(given, isProgram) {
 			continue
 		}
 		files, call, err := j.ship(program)
@@ -195,18 +198,18 @@ var (
 // watchCommands has the job's commands leave notes if they fail, where that can change nothing else.
 func (j *rawJob) watchCommands() error {
 	variables := strings.Join(j.options["cmdenv"], " ")
-	if j.dryRun || j.options.Has("background") || !shellPasses.MatchString(variables) ||
-		strings.Contains(" "+variables, " PATH=") {
+	shellDiffers := !shellPasses.MatchString(variables) || strings.Contains(" "+variables, " PATH=")
+	if j.dryRun || shellDiffers || j.options.Has("background") || j.sets("tmpfiles") {
 		return nil
 	}
-	script, prefix, property, err := j.watchTasks()
-	j.files, j.properties = append(j.files, script), append(j.properties, property)
+	watch, err := j.watchTasks()
+	j.files, j.properties = append(j.files, watch.script), append(j.properties, watch.property)
 	for _, i := range j.commands() {
 		value := streamargs.StripQuotes(j.args[i])
 		program, _, _ := strings.Cut(value, " ")
 		isRewritten := j.options.Has("file") && strings.Contains(program, "/") // by Hadoop, to the shipped file's name
 		if program != "" && !isRewritten && !mayBeClass.MatchString(value) {
-			j.args[i] = prefix + value
+			j.args[i] = watch.prefix + value
 		}
 	}
 	return err
@@ -226,7 +229,8 @@ func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
 		if uri, err := url.Parse(entry); err == nil && (uri.Scheme == "" || uri.Scheme == "file") {
 			base := path.Base(uri.Path)
 			if shipper.baseNames[base] {
-				safe, err := shipper.makeSafe(verb.Shipped{Path: uri.Path, Name: cmp.Or(uri.EscapedFragment(), url.PathEscape(base))})
+				alias := cmp.Or(uri.EscapedFragment(), url.PathEscape(base))
+				safe, err := shipper.makeSafe(verb.Shipped{Path: uri.Path, Name: alias})
 				if entry = verb.FileList([]verb.Shipped{safe}); err != nil {
 					return "", err
 				}

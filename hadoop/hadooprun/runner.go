@@ -48,7 +48,7 @@ func (r *runner) Start(_ context.Context, s *verb.Session) (err error) {
 }
 
 // Close implements verb.Runner.
-func (r *runner) Close() error { return r.removeScratch(context.Background()) }
+func (r *runner) Close() error { return r.cleanUp(context.Background()) }
 
 // Remote implements verb.Runner.
 func (r *runner) Remote() verb.Remote { return &r.client }
@@ -132,9 +132,7 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 			return s, nil
 		}
 		if s.submitted && !s.mayRun { // so the folder is the job's own, since Hadoop refuses one that exists
-			if discardErr := r.discard(ctx, output); discardErr != nil {
-				return nil, errors.Join(err, discardErr)
-			}
+			r.discard(ctx, output)
 		}
 		if ctx.Err() != nil || s.mayRun {
 			return nil, err
@@ -151,7 +149,12 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 
 func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (*submission, error) {
 	s := &submission{client: &r.client, reduces: job.Reducers > 0}
-	s.givesUp = func() bool { return s.replanStatus(job) != 0 || r.containers.larger(&s.jobLog) != 0 }
+	s.givesUp = func() bool { // other ways of running out of memory may pass, and so are left to Hadoop's retries
+		return s.replanStatus(job) != 0 || slices.Contains(s.statuses, statusNoHeap) && r.containers.larger(&s.jobLog) != 0
+	}
+	if err := r.removeLeftovers(ctx); err != nil { // of an earlier try
+		return s, err
+	}
 	if err := r.finishUploads(ctx); err != nil {
 		return s, err
 	}

@@ -99,11 +99,17 @@ func (c *client) finishUploads(ctx context.Context) error {
 	return err
 }
 
-// removeScratch removes the folder, if anything can have been put there.
-func (c *client) removeScratch(ctx context.Context) error {
-	if !c.remote.mayExist {
-		return nil
+// cleanUp removes the leftovers, and the scratch folder if anything can have been put there.
+func (c *client) cleanUp(ctx context.Context) error {
+	if c.remote.mayExist {
+		c.remote.mayExist, c.remote.isPrivate = false, false
+		c.leftovers = append(c.leftovers, c.remote.path)
 	}
-	c.remote.mayExist, c.remote.isPrivate = false, false
-	return c.remove(ctx, c.remote.path)
+	return c.removeLeftovers(ctx)
+}
+
+func (c *client) removeLeftovers(ctx context.Context) error {
+	paths := c.leftovers
+	c.leftovers = nil
+	return c.remove(ctx, paths...)
 }

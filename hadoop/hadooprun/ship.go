@@ -78,10 +78,16 @@ func (s *shipper) makeSafe(file verb.Shipped) (verb.Shipped, error) {
 //go:embed task.sh
 var taskScript string
 
-// watchTasks prepares a submission whose failed tasks leave notes. It returns the file to
-// ship, what must come before each command, and the property that says where the notes go.
-func (s *submission) watchTasks() (script verb.Shipped, prefix, property string, err error) {
-	script.Path, err = s.local.Write("task", taskScript)
-	script.Name, s.notes = s.local.NewName("task"), s.newRemotePath("failures")
-	return script, "sh " + script.Name + " ", "relstream.failures=" + s.notes, err
+// A watch is what a job needs for its failed tasks to leave notes.
+type watch struct {
+	script   verb.Shipped
+	prefix   string // of each command
+	property string // that says where the notes go
+}
+
+func (s *submission) watchTasks() (watch, error) {
+	path, err := s.local.Write("task", taskScript)
+	script := verb.Shipped{Path: path, Name: s.local.NewName("task")}
+	s.notes = s.newRemotePath("failures")
+	return watch{script, "sh " + script.Name + " ", "relstream.failures=" + s.notes}, err
 }

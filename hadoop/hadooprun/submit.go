@@ -50,6 +50,9 @@ func (s *submission) run(ctx context.Context, args []string) error {
 	if s.cutShort = s.id != "" && !s.ended; s.cutShort {
 		stopErr = s.stop(ctx, freeNames)
 	}
+	if s.mayRun = stopErr != nil && !s.isLocal(); s.staging != "" && !s.mayRun && !s.isLocal() {
+		s.leftovers = append(s.leftovers, s.staging) // a job removes it only if it has got far enough
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		s.status = max(exit.ExitCode(), 1)
 		err = s.failure(ctx, exit)
@@ -122,23 +125,16 @@ func (s *submission) follow(log io.Reader, giveUp func(error)) error {
 	}
 }
 
-// stop ends a job whose client is gone, and removes what the client or the job would have.
+// stop ends a job whose client is gone.
 func (s *submission) stop(ctx context.Context, freeNames []string) error {
-	if s.isLocal() { // it ended with the client
-		removeLinks(freeNames)
-	} else if s.submitted {
-		if err := s.kill(ctx); err != nil {
-			s.mayRun = true
-			return err
-		}
-	}
 	switch {
-	case s.staging == "":
-		return nil
-	case s.isLocal():
+	case s.isLocal(): // it ended with the client, which has not cleaned up
+		removeLinks(freeNames)
 		return os.RemoveAll(strings.TrimPrefix(s.staging, "file:"))
+	case s.submitted:
+		return s.kill(ctx)
 	}
-	return s.remove(ctx, s.staging)
+	return nil
 }
 
 // notRunning matches the answers to a kill that came too early or too late.

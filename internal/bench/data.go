@@ -77,6 +77,7 @@ var datasets = map[string]dataset{
 	"cite-zipf.csv":    citations(citationRows, "", zipf),
 	"cite-sorted.csv":  citations(citationRows, "", ascending),
 	"cite-x10.csv":     citations(10*citationRows, "", uniform),
+	"cite-small.csv":   citations(10_000, "", uniform),
 	"sales.csv":        sales(saleRows, ""),
 	"sales-quoted.csv": sales(saleRows, `"`),
 	"sales-x10.csv":    sales(10*saleRows, ""),

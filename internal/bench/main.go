@@ -28,6 +28,7 @@ func main() {
 			command.Int(&b.runs, 1, "runs", "take the median of `N` runs (default 5)"),
 			command.Int(&b.shrink, 1, "shrink", "divide the data by `N`, for a quick look"),
 			command.String(&b.dir, "data", "keep the generated data in `DIR`, and reuse it"),
+			command.Bool(&b.onCluster, "cluster", "run the rows for hadooprun instead, as ./run.sh bench-cluster does"),
 			command.String(&chart, "chart", "draw the ratios to peers into the SVG `FILE`"),
 		},
 		Run: func([]string) error { return b.run(interrupt.Context(3*time.Second), only, chart) },
@@ -37,6 +38,7 @@ func main() {
 type bench struct {
 	dir          string
 	runs, shrink int
+	onCluster    bool
 }
 
 func (b *bench) run(ctx context.Context, only, chart string) (err error) {
@@ -53,7 +55,11 @@ func (b *bench) run(ctx context.Context, only, chart string) (err error) {
 	fmt.Printf("%s; median of %d runs\n\n", hardware(), b.runs)
 	fmt.Println("| Job | Our time | Our memory | Against | Its time | Its memory | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|--:|")
 	var results []result
-	for _, r := range rows() {
+	all := rows()
+	if b.onCluster {
+		all = clusterRows()
+	}
+	for _, r := range all {
 		if !wanted.MatchString(r.name) {
 			continue
 		}

@@ -100,11 +100,30 @@ func (b *bench) inspect(ctx context.Context, c *contender, digest digester) (err
 	if c.size, err = b.prepare(c.script); err != nil {
 		return err
 	}
+	if err = b.onHDFS(ctx, "hadoop fs -mkdir -p /bench && hadoop fs -put -f *.csv /bench"); err != nil {
+		return err
+	}
 	if _, err = b.execute(ctx, c.script, &c.memory); err != nil {
+		return err
+	}
+	if err = b.onHDFS(ctx, "hadoop fs -get /bench/out out"); err != nil {
 		return err
 	}
 	if c.digest, err = digestOf(filepath.Join(b.dir, "out"), digest); err != nil {
 		return fmt.Errorf("the output of %s: %w", c.name, err)
+	}
+	return nil
+}
+
+// onHDFS runs a step that is not timed, if the benchmark is on a cluster.
+func (b *bench) onHDFS(ctx context.Context, script string) error {
+	if !b.onCluster {
+		return nil
+	}
+	cmd := exec.CommandContext(ctx, "sh", "-c", script)
+	cmd.Dir = b.dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", script, err, out)
 	}
 	return nil
 }
@@ -121,6 +140,9 @@ func (b *bench) clean() error {
 // execute times a script and, if asked, finds the peak memory of all its processes together.
 func (b *bench) execute(ctx context.Context, script string, peak *int64) (time.Duration, error) {
 	if err := b.clean(); err != nil {
+		return 0, err
+	}
+	if err := b.onHDFS(ctx, "hadoop fs -rm -r -f -skipTrash /bench/out"); err != nil {
 		return 0, err
 	}
 	var log bytes.Buffer

@@ -106,3 +106,21 @@ func rows() []row {
 		growth("select-map", selectScript, fields, tsvUtils(0, "tsv-filter", "--gt 3:25 --lt 4:50 sales-x10.csv")),
 	)
 }
+
+// clusterRows hold a verb against the job at its heart, which is given one mapper as the verb's is.
+func clusterRows() []row {
+	const input, output = "hdfs:///bench/cite-small.csv", "/bench/out"
+	bare := func(mapper, reducer string) []rival {
+		files := "$(command -v " + strings.Fields(mapper)[0] + ")"
+		if reducer != "NONE" {
+			files += ",$(command -v " + reducer + ")"
+		}
+		return []rival{{name: "the bare job", target: 1.4, script: fmt.Sprintf(
+			`hadoop jar "$HADOOP_HOME"/share/hadoop/tools/lib/hadoop-streaming*.jar -D mapreduce.job.maps=1 `+
+				`-files %s -input %s -output %s -mapper '%s' -reducer %s`, files, input, output, mapper, reducer)}}
+	}
+	return []row{
+		{"hadooprun invert", "hadooprun invert " + input + " -o " + output, lists, bare("invert-map", "invert-reduce")},
+		{"hadooprun project", "hadooprun project " + input + " --columns 2,1 -o " + output, fields, bare("project-map 2,1", "NONE")},
+	}
+}

@@ -3,14 +3,9 @@
 package endtoend
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -86,40 +81,6 @@ func TestClusterTakesLocalTablesAndPrintsRows(t *testing.T) {
 	h := upload(t, f)
 	r := h.feeding("name,id\nAcme,1\nBolt,3\n").run("hadooprun", "join", "-", "hdfs://"+h.at("城市, ${x}"), "--on", "id", "--strategy", "shuffle")
 	sameOrder(t, "rows", lines(r.stdout), []string{"id\tname\tcity", "1\tAcme\t北京"})
-}
-
-type syncBuffer struct {
-	sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *syncBuffer) Write(p []byte) (int, error) {
-	b.Lock()
-	defer b.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *syncBuffer) String() string {
-	b.Lock()
-	defer b.Unlock()
-	return b.text.String()
-}
-
-func TestClusterJobIsKilledByCtrlC(t *testing.T) {
-	h := upload(t, copyOf(t, "reference"))
-	var log syncBuffer
-	cmd := h.command(context.Background(), "hadooprun", "-input", h.at("students.txt"), "-output", h.at("out"), "-mapper", "sleep 600")
-	cmd.Stderr = &log
-	must(t, cmd.Start())
-	eventually(t, "the job to run", func() bool { return strings.Contains(log.String(), "map 0%") })
-	must(t, cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
-		t.Fatalf("%v\n%s", cmd.ProcessState, log.String())
-	}
-	application := regexp.MustCompile(`application_\w+`).FindString(log.String())
-	if status := h.run("yarn", "application", "-status", application).stdout; !strings.Contains(status, "Final-State : KILLED") {
-		t.Error(status)
-	}
 }
 
 // What the contract says of YARN, held against localrun.

@@ -37,8 +37,9 @@ func TestHadoopRunsEveryVerb(t *testing.T) {
 func TestHadoopTakesAPastedDryRun(t *testing.T) {
 	t.Parallel()
 	f, c := patents(t), verbCases[3]
-	f.run("sh", "-c", f.run(c.command("hadooprun", "out", "--dry-run")...).stdout)
-	c.compare(f, "out")
+	const out = "o, [1]"
+	f.run("sh", "-c", f.run(c.command("hadooprun", out, "--dry-run")...).stdout)
+	c.compare(f, out)
 	piped := f.feeding("k,v\na,1\nb,1\n").run(words("hadooprun invert - --dry-run")...).stdout
 	sameOrder(t, "stdin", lines(f.feeding("k,v\na,1\nb,1\n").run("sh", "-c", piped).stdout), []string{"v\tk", "1\ta,b"})
 }

@@ -139,7 +139,7 @@ func TestLargeArchives(t *testing.T) {
 	} else if own == "" {
 		t.Skip("there is no archive for this machine")
 	}
-	f.sh("mkdir -p unpacked tools && tar -xzf dist/" + own + " -C unpacked --strip-components 1 && ln -s $(which sh uname) tools/")
+	f.sh("mkdir -p unpacked tools && tar -xzf dist/" + own + " -C unpacked --strip-components 1 && ln -s $(which sh uname mkdir ln rm) tools/")
 	f.path = f.at("unpacked/examples")
 	f = f.with("PATH=" + f.at("../../tools"))
 	for _, j := range referenceJobs {
@@ -151,7 +151,8 @@ func TestLargeArchives(t *testing.T) {
 		t.Fatal(script)
 	}
 	if runtime.GOOS == "linux" {
-		f.run("sh", "-c", strings.Replace(lines(script)[0], "none jar s.jar", "../bin/localrun", 1))
+		job, _, _ := strings.Cut(strings.Replace(script, "none jar s.jar", "../bin/localrun", 1), "\nprintf")
+		f.run("sh", "-c", job+"\n)")
 		sameRows(t, "rows", f.parts("out"), referenceJobs[2].want)
 	}
 }

@@ -171,24 +171,20 @@ func SplitPaths(list string) []string {
 	return append(paths, list[start:])
 }
 
-// EscapeGlob writes a path so that Hadoop takes it as that one path, in -input
-// and in hadoop fs: not as a list, a glob or a ${property}.
+// EscapeGlob writes a path so that Hadoop takes it as no glob and no ${property}.
 func EscapeGlob(path string) string {
 	var out strings.Builder
-	for i := range len(path) {
-		switch c := path[i]; c {
-		case ',':
-			out.WriteString(`{\,}`)
-		case '{':
-			out.WriteString(`\{`)
-		case '\\', '*', '?', '[', ']', '}':
-			out.WriteString(`\` + string(c))
-		default:
-			out.WriteByte(c)
+	for _, c := range []byte(path) {
+		if strings.IndexByte(`\*?[]{}`, c) >= 0 {
+			out.WriteByte('\\')
 		}
+		out.WriteByte(c)
 	}
 	return out.String()
 }
+
+// EscapeInput is EscapeGlob for -input, which would also take a path with commas for a list.
+func EscapeInput(path string) string { return strings.ReplaceAll(EscapeGlob(path), ",", `{\,}`) }
 
 // Wildcards are the characters that make a path a glob.
 const Wildcards = "*?[{"

@@ -25,7 +25,7 @@ const (
 func (s *Session) prefetch(ctx context.Context, tables []*Table) error {
 	var copies []Copy
 	for _, t := range tables {
-		if !t.isRemote() {
+		if !slices.ContainsFunc(t.files, s.needsRemote) {
 			continue
 		}
 		markers, err := s.markersOf(ctx, t)
@@ -45,11 +45,16 @@ func (s *Session) prefetch(ctx context.Context, tables []*Table) error {
 	return s.fetch(ctx, copies)
 }
 
+// needsRemote reports whether a file is read through the remote file system: it is there, or only that has its codec.
+func (s *Session) needsRemote(file File) bool {
+	return file.Remote || s.runner.Remote() != nil && !codec.Of(file.Path).Readable()
+}
+
 func (s *Session) readsWhole(t *Table) bool { return t.wholeWanted || s.shouldPack(t) }
 
 // toSample returns the files that show what a table is like. Of a large remote one, they are only some.
 func (s *Session) toSample(t *Table) []Copy {
-	takesAll := !t.isRemote() || s.readsWhole(t)
+	takesAll := !slices.ContainsFunc(t.files, s.needsRemote) || s.readsWhole(t)
 	var copies []Copy
 	room, hasStart := int64(sampledBytes), false
 	for _, file := range t.files {
@@ -78,7 +83,7 @@ func (s *Session) fetch(ctx context.Context, wanted []Copy) error {
 	// Whole files come first, as one of them makes its start needless.
 	byLimit := func(a, b Copy) int { return cmp.Compare(a.Limit, b.Limit) }
 	for _, c := range slices.SortedStableFunc(slices.Values(wanted), byLimit) {
-		if made, ok := s.fetched[c.Path]; !c.Remote || ok && made.Limit <= c.Limit {
+		if made, ok := s.fetched[c.Path]; !s.needsRemote(c.File) || ok && made.Limit <= c.Limit {
 			continue
 		}
 		c.To = filepath.Join(s.Scratch.Path, s.Scratch.NewName("copy"))
@@ -94,7 +99,7 @@ func (s *Session) fetch(ctx context.Context, wanted []Copy) error {
 // plainPath returns the path of a local file that has all of a file's text, if there is one.
 func (s *Session) plainPath(file File) (string, bool) {
 	c := codec.Of(file.Path)
-	if !file.Remote {
+	if !s.needsRemote(file) {
 		return file.Path, c == codec.None
 	}
 	made, ok := s.fetched[file.Path]
@@ -103,7 +108,7 @@ func (s *Session) plainPath(file File) (string, bool) {
 
 // openRemote reads a file from our copy, as far as that goes.
 func (s *Session) openRemote(ctx context.Context, file File) (io.ReadCloser, error) {
-	open := func() (io.ReadCloser, error) { return s.runner.Remote().Open(ctx, file.Path) }
+	open := func() (io.ReadCloser, error) { return s.runner.Remote().Open(ctx, file) }
 	made, ok := s.fetched[file.Path]
 	switch {
 	case isEmpty(file):

@@ -15,7 +15,7 @@ import (
 // openRaw opens a file as it is stored.
 func (s *Session) openRaw(ctx context.Context, file File) (io.ReadCloser, error) {
 	switch {
-	case file.Remote:
+	case s.needsRemote(file):
 		return s.openRemote(ctx, file)
 	case file.Path == "-":
 		return io.NopCloser(os.Stdin), nil
@@ -26,7 +26,7 @@ func (s *Session) openRaw(ctx context.Context, file File) (io.ReadCloser, error)
 // open opens a file decompressed.
 func (s *Session) open(ctx context.Context, file File) (io.ReadCloser, error) {
 	raw, err := s.openRaw(ctx, file)
-	if c := codec.Of(file.Path); err == nil && (c.Readable() || !file.Remote) {
+	if c := codec.Of(file.Path); err == nil && (c.Readable() || !s.needsRemote(file)) {
 		return c.Decompress(raw)
 	}
 	return raw, err // a Remote undoes Hadoop's own codecs

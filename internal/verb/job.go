@@ -62,7 +62,7 @@ func (j *Job) Args(output string, programs []Shipped, properties ...string) []st
 		args = append(args, "-files", FileList(files))
 	}
 	for _, input := range j.Inputs {
-		args = append(args, "-input", streamargs.NotAnOption(streamargs.EscapeGlob(input)))
+		args = append(args, "-input", streamargs.NotAnOption(streamargs.EscapeInput(input)))
 	}
 	args = append(args, "-output", streamargs.NotAnOption(output), "-mapper", command.ForHadoop(j.Mapper))
 	if j.Combiner != nil {

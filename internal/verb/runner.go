@@ -43,10 +43,10 @@ type Remote interface {
 	List(ctx context.Context, queries []Query) ([]Answer, error)
 	// Fetch makes local copies of what Open would read.
 	Fetch(ctx context.Context, copies []Copy) error
-	// Open reads a file as it is stored, but decompressed if its codec is not Readable.
-	Open(ctx context.Context, path string) (io.ReadCloser, error)
+	// Open reads a file as it is stored, but decompressed if its codec is not Readable. It may be a local one.
+	Open(ctx context.Context, file File) (io.ReadCloser, error)
 	// Cat is a shell command that prints what Open reads.
-	Cat(path string) string
+	Cat(file File) string
 	// Home is where relative paths start.
 	Home(ctx context.Context) (streamargs.Location, error)
 }

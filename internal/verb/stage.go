@@ -54,8 +54,8 @@ func (s *Session) stage(ctx context.Context, original File, name string, content
 }
 
 func (s *Session) cat(file File) string {
-	if file.Remote {
-		return s.runner.Remote().Cat(file.Path)
+	if s.needsRemote(file) {
+		return s.runner.Remote().Cat(file)
 	}
 	return command.ForShell("cat", "--", file.Path)
 }
