@@ -52,7 +52,9 @@ func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer,
 	for i := 0; i < len(questions) && err == nil && probe.answer.Files == nil; i++ {
 		err = l.readAnswer(questions[i])
 	}
-	c.isLocalFS = c.isLocalFS || probe.answer.Files != nil
+	if probe.answer.Files != nil {
+		c.isLocalFS = true
+	}
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), out.failure(err.Error()))
 	}

@@ -105,6 +105,7 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 		fmt.Fprintln(os.Stderr, message)
 	}
 	err = s.fill(&outcome)
+	outcome.Retried = s.isRerun || s.counters.lostAttempts()
 	switch {
 	case planned.Output != "" && err == nil:
 		return outcome, r.finish(ctx, planned, check(outcome))
@@ -126,9 +127,9 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 
 // submit runs a job, again with larger containers if it needs them. If it fails, it leaves no output.
 func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*submission, error) {
-	for hasGrown := false; ; hasGrown = true {
+	for isRerun := false; ; isRerun = true {
 		s, err := r.submitOnce(ctx, job, output)
-		if err == nil {
+		if s.isRerun = isRerun; err == nil {
 			return s, nil
 		}
 		if s.submitted && !s.mayRun { // so the folder is the job's own, since Hadoop refuses one that exists
@@ -139,7 +140,7 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 		}
 		heap := r.containers.larger(&s.jobLog)
 		if heap == 0 {
-			return nil, &verb.TaskError{Status: s.replanStatus(job), Err: r.containers.explain(err, &s.jobLog, hasGrown)}
+			return nil, &verb.TaskError{Status: s.replanStatus(job), Err: r.containers.explain(err, &s.jobLog, isRerun)}
 		}
 		say("a %s task ran out of memory, as it does on a very long line; running again with a heap of %d MiB",
 			s.failedPhase(), heap)
@@ -148,7 +149,7 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 }
 
 func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (*submission, error) {
-	s := &submission{client: &r.client, reduces: job.Reducers > 0}
+	s := &submission{client: &r.client, reduces: job.Reducers > 0, afterMaps: job.AfterMaps}
 	s.givesUp = func() bool { // other ways of running out of memory may pass, and so are left to Hadoop's retries
 		return s.replanStatus(job) != 0 || slices.Contains(s.statuses, statusNoHeap) && r.containers.larger(&s.jobLog) != 0
 	}

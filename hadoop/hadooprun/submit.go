@@ -27,9 +27,11 @@ type submission struct {
 	shipped []string // the names of the files that we ship
 	notes   string   // the folder into which failed tasks write, or ""
 	// givesUp, if set, says whether the job will be run again anyway, so that further attempts are a waste.
-	givesUp func() bool
+	givesUp   func() bool
+	afterMaps func() // or nil
 
-	status int // the client's
+	isRerun bool // with larger containers
+	status  int  // the client's
 	// Once run has failed: whether we cut the job short, and whether it may be running all the same.
 	cutShort, mayRun bool
 }
@@ -118,6 +120,9 @@ func (s *submission) follow(log io.Reader, giveUp func(error)) error {
 		}
 		if err != nil {
 			return err
+		}
+		if s.afterMaps != nil && s.mapped.Load() == 100 {
+			s.afterMaps()
 		}
 		if s.givesUp != nil && !s.isLocal() && !s.ended && s.givesUp() {
 			giveUp(errGivenUp)

@@ -41,7 +41,10 @@ func CurrentTask() Task {
 		Partition:  int(number("mapreduce.task.partition", "mapred.task.partition")),
 		WorkingDir: get("mapreduce.job.working.dir", "mapred.working.dir"),
 	}
-	formats := Property("mapred.input.format.class") + Property("mapreduce.input.multipleinputs.dir.formats")
+	formats := Property("mapred.input.format.class")
+	if strings.HasSuffix(formats, "DelegatingInputFormat") {
+		formats = Property("mapreduce.input.multipleinputs.dir.formats")
+	}
 	task.SeveralFiles = strings.Contains(formats, "Combine") || strings.Contains(formats, "MultiFile")
 	if !task.SeveralFiles {
 		task.InputFile = get("mapreduce.map.input.file", "map.input.file")

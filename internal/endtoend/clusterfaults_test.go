@@ -31,6 +31,18 @@ func TestClusterShowsATasksOwnMessageWithoutGatheredLogs(t *testing.T) {
 	}
 }
 
+// The input is replaced after it was listed, just before the real hadoop command starts the job.
+func TestClusterJobFailsIfItsInputIsReplaced(t *testing.T) {
+	t.Parallel()
+	home, hadoop := newFolder(t), streamingJar(t)
+	home.write("t.csv", "a,b\n1,2\n3,4\n")
+	f := asUser(t, "replaced", home)
+	f.write("cutter", "#!/bin/sh\n[ $1 != jar ] || echo a,b | hadoop fs -put -f - t.csv\nexec '"+hadoop[0]+"' \"$@\"\n")
+	f.fails(words("hadooprun project t.csv --columns a -o out --hadoop", f.at("cutter"), "--streaming-jar", hadoop[2]),
+		"t.csv was truncated", "out is left without _SUCCESS")
+	sameRows(t, "out", lines(f.run("hadoop", "fs", "-ls", "-C", "out").stdout), words("out/_header out/_types out/part-00000"))
+}
+
 func TestClusterIsLeftCleanHoweverARunEnds(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -38,7 +38,7 @@ func FuzzTextSurvivesHadoop(f *testing.F) {
 		if err != nil || !slices.Equal(got, []string{text}) || !slices.Equal(rest, []string{"help"}) {
 			t.Errorf("%q arrived as %q and %q: %v", text, got, rest, err)
 		}
-		if paths := SplitPaths(EscapeGlob(text)); len(paths) != 1 && !strings.ContainsAny(text, "{}") {
+		if paths := SplitPaths(EscapeInput(text)); len(paths) != 1 && !strings.ContainsAny(text, "{}") {
 			t.Errorf("%q is the paths %q", text, paths)
 		}
 	})

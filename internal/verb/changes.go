@@ -3,6 +3,7 @@ package verb
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"relstream/internal/snapshot"
 )
@@ -16,18 +17,48 @@ func takeSnapshots(files []File) (snapshots []*snapshot.Snapshot) {
 	return snapshots
 }
 
-// checkInputs returns an error if a file of some table has been truncated or replaced since it was listed.
-// A remote table of which the job read our copy needs no check.
-func (s *Session) checkInputs(ctx context.Context, p *plan, tables []*Table) error {
-	var queries []Query
-	for _, t := range tables {
+// An inputWatch checks that no file of a job's tables has been truncated or replaced since it was listed.
+type inputWatch struct {
+	tables      []*Table
+	checkRemote func() error
+
+	early    sync.WaitGroup
+	isEarly  bool
+	earlyErr error
+}
+
+func (s *Session) watchInputs(ctx context.Context, p *plan, tables []*Table) *inputWatch {
+	w := &inputWatch{tables: tables, checkRemote: func() error { return s.checkRemoteInputs(ctx, p) }}
+	// A second listing takes long beside a small job, so it starts as soon as the mappers are done.
+	const small = 16 << 20
+	if p.AfterMaps = nil; sizeOf(p.reads...) <= small {
+		p.AfterMaps = sync.OnceFunc(func() {
+			w.isEarly = true
+			w.early.Go(func() { w.earlyErr = w.checkRemote() })
+		})
+	}
+	return w
+}
+
+func (w *inputWatch) check(o Outcome) error {
+	for _, t := range w.tables {
 		for _, before := range t.snapshots {
 			if err := before.Check(); err != nil {
 				return err
 			}
 		}
-		readInPlace := t.isRemote() && t.packs == nil && slices.Contains(p.reads, t)
-		if q := (Query{t.path, t.isGlob}); readInPlace && !slices.Contains(queries, q) {
+	}
+	if w.early.Wait(); w.isEarly && !o.Retried {
+		return w.earlyErr
+	}
+	return w.checkRemote()
+}
+
+// checkRemoteInputs lists again the tables that a job reads in place. Our copy of one cannot change.
+func (s *Session) checkRemoteInputs(ctx context.Context, p *plan) error {
+	var queries []Query
+	for _, t := range p.reads {
+		if q := (Query{t.path, t.isGlob}); t.isRemote() && t.packs == nil && !slices.Contains(queries, q) {
 			queries = append(queries, q)
 		}
 	}

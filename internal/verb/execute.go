@@ -132,8 +132,10 @@ func (s *Session) runOnce(ctx context.Context, p *plan, tables []*Table) (Outcom
 	if slices.Contains(job.Properties, widen) {
 		job.Replans = append(job.Replans, operator.StatusWiden)
 	}
+	inputs := s.watchInputs(ctx, p, tables)
+	defer inputs.early.Wait()
 	return s.runner.Run(ctx, job, func(o Outcome) error {
-		if err := s.checkInputs(ctx, p, tables); err != nil {
+		if err := inputs.check(o); err != nil {
 			return err
 		}
 		if n := o.Counters[operator.Mappers]; n != int64(o.Splits) {

@@ -32,6 +32,8 @@ type Job struct {
 	Broadcast   bool
 	// Replans are the exit statuses of a task on which the job will be run again, in another way.
 	Replans []int
+	// AfterMaps, if set, may be called once the mappers have read their input. It returns at once.
+	AfterMaps func()
 }
 
 // Shipped is a file that tasks find under a name.

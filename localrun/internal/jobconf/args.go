@@ -45,6 +45,7 @@ func Parse(args []string) (*Job, error) {
 		}
 	}
 	b.warn()
+	delete(b.Properties, "mapred.input.format.class") // Streaming overwrites it, so no task sees what -D said
 	return b.Job, b.err
 }
 
