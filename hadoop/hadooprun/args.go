@@ -19,7 +19,7 @@ const (
 // marksSuccess is always false, as _SUCCESS follows the checks and the description.
 const marksSuccess = "mapreduce.fileoutputcommitter.marksuccessfuljobs="
 
-// defaults returns the settings that a job's rows depend on. They are Hadoop's own defaults, which a site may have changed.
+// defaults returns the settings that a job's rows depend on, which a site may have changed.
 func defaults(job *verb.Job) []string {
 	properties := []string{
 		"mapreduce.fileoutputcommitter.algorithm.version=1", // under which a job that fails leaves no parts
@@ -67,7 +67,8 @@ func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string
 			return nil, err
 		}
 		job.Shipped, prefix = append(slices.Clip(job.Shipped), watch.script), watch.prefix
-		own = append(own, watch.property, "mapreduce.client.output.filter=FAILED", "stream.stderr.reporter.prefix=reporter:")
+		own = append(own, watch.property,
+			"mapreduce.client.output.filter=FAILED", "stream.stderr.reporter.prefix=reporter:")
 	}
 	if err := r.shipPrograms(job, prefix); err != nil {
 		return nil, err
@@ -121,18 +122,20 @@ func (r *runner) sortShipped(job *verb.Job) error {
 			continue
 		}
 		safe, err := shipper.makeSafe(file)
-		if local = append(local, safe); err != nil {
+		local = append(local, safe)
+		if err != nil {
 			return err
 		}
 	}
-	if job.Shipped = local; remote != nil {
+	job.Shipped = local
+	if remote != nil {
 		list := strings.TrimSuffix(verb.FileList(remote)+","+r.session.Property(cacheFiles), ",")
 		job.Properties = append(job.Properties, cacheFiles+"="+list)
 	}
 	return nil
 }
 
-// shipLongLists moves a long list of inputs or of shipped files into a configuration file, and returns the option for it.
+// shipLongLists moves a long list of inputs or of shipped files into a file, and returns the -conf for it.
 func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
 	const longest = 16 << 10
 	var conf strings.Builder

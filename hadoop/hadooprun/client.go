@@ -113,7 +113,8 @@ var localeIsUTF8 = sync.OnceValue(func() bool {
 
 // isPinning reports whether a line of the log is there only because of the pinned environment.
 func isPinning(line string) bool {
-	return strings.HasPrefix(line, "Picked up "+javaOptions) || strings.Contains(line, " DEBUG mapreduce.JobSubmitter: ")
+	return strings.HasPrefix(line, "Picked up "+javaOptions) ||
+		strings.Contains(line, " DEBUG mapreduce.JobSubmitter: ")
 }
 
 // forCleanup returns a context for what must be done even after Ctrl-C.

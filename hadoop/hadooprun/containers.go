@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"relstream/internal/command"
 	"relstream/internal/operator"
@@ -92,14 +92,17 @@ func (c *containers) larger(log *jobLog) int {
 	return 0
 }
 
+// tooLarge matches the ways in which YARN refuses a container.
+var tooLarge = regexp.MustCompile(`max container capability|Invalid resource`)
+
 // explain puts a failure for want of memory into plain words.
-func (c *containers) explain(err error, log *jobLog, hasGrown bool) error {
-	const cause = "Hadoop ran out of memory, most likely for a line that is too long for it, as from invert or list on " +
-		"a key with very many rows. It holds each line whole, in up to 5 times its size, and none of 2 GiB or more"
-	isRefused := strings.Contains(err.Error(), "max container capability") || strings.Contains(err.Error(), "Invalid resource")
-	remedy := "give mapreduce.map or mapreduce.reduce more with -D ….memory.mb=N -D ….java.opts=-Xmx…"
+func (c *containers) explain(err error, log *jobLog, isRerun bool) error {
+	const cause = "Hadoop ran out of memory, most likely for a line that is too long for it, as from invert " +
+		"or list on a key with very many rows. It holds each line whole, in up to 5 times its size, and none of 2 GiB"
+	p, isRefused := log.failedPhase(), tooLarge.MatchString(err.Error())
+	remedy := fmt.Sprintf("give it more with -D %s=N -D %s=-Xmx…", p.property("memory.mb"), p.property("java.opts"))
 	switch {
-	case hasGrown && isRefused:
+	case isRerun && isRefused:
 		remedy = "this cluster has no larger containers"
 	case !log.starved():
 		return err

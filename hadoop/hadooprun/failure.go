@@ -119,7 +119,8 @@ func (s *submission) gatheredMessages(ctx context.Context) []string {
 func (s *submission) fetchMessages(ctx context.Context) []string {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	cmd, err := s.command(ctx, "yarn", "logs", "-applicationId", s.application(), "-log_files", "stderr", "-size", "-4096")
+	cmd, err := s.command(ctx, "yarn", "logs", "-applicationId", s.application(),
+		"-log_files", "stderr", "-size", "-4096")
 	if err != nil {
 		return nil
 	}

@@ -75,7 +75,8 @@ func (c *client) fetchTasks(ctx context.Context, action string, copies []verb.Co
 	var commands [][]source
 	size := longestArgs
 	for _, whole := range wholeSources(copies, action == "-cat") {
-		if size += len(whole.arg) + len(c.marker); size > longestArgs {
+		size += len(whole.arg) + len(c.marker)
+		if size > longestArgs {
 			commands, size = append(commands, nil), len(whole.arg)
 		}
 		commands[len(commands)-1] = append(commands[len(commands)-1], whole)
@@ -168,7 +169,8 @@ func (s source) receive(output io.Reader) error {
 	var missing int64
 	for _, one := range s.copies {
 		n, err := save(one.To, io.LimitReader(output, one.Size))
-		if missing += one.Size - n; err != nil {
+		missing += one.Size - n
+		if err != nil {
 			return err
 		}
 	}

@@ -95,7 +95,8 @@ func (c *client) startFS(ctx context.Context, args ...string) (*fsOutput, error)
 	}
 	if err == nil {
 		// A listing's complaints are told apart by their place in it.
-		if r.cmd.Stderr = &r.stderr; r.action == "-ls" {
+		r.cmd.Stderr = &r.stderr
+		if r.action == "-ls" {
 			r.cmd.Stderr = r.cmd.Stdout
 		}
 		err = r.cmd.Start()

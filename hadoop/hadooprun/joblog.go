@@ -55,7 +55,8 @@ func (l *jobLog) read(line string) (news string) {
 	}
 	l.rest = append(l.rest[max(len(l.rest)-20, 0):], line)
 	l.readTrouble(line)
-	if l.ended = l.ended || endPattern.MatchString(line); l.ended { // local mode prints each task's counters too
+	l.ended = l.ended || endPattern.MatchString(line)
+	if l.ended { // local mode prints each task's counters too
 		l.counters.read(line)
 	}
 	if m := splitsPattern.FindStringSubmatch(line); m != nil {
@@ -69,9 +70,13 @@ func (l *jobLog) read(line string) (news string) {
 		return "submitting " + l.id
 	}
 	if m := submitPattern.FindStringSubmatch(line); m != nil {
-		if l.id, l.submitted = m[1], true; strings.Contains(line, "Running") {
+		l.id, l.submitted = m[1], true
+		if strings.Contains(line, "Running") {
 			return strings.TrimSpace("running " + l.id + " " + l.trackingURL)
 		}
+	}
+	if strings.Contains(line, "JobSubmitter: Cleaning up the staging area") { // as the job was not accepted
+		l.submitted = false
 	}
 	if m := progressPattern.FindStringSubmatch(line); m != nil {
 		l.mapped.Store(atoi(m[1]))

@@ -25,7 +25,7 @@ func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer,
 	for i, q := range queries {
 		switch asked := (&question{Query: q, answer: &answers[i]}); {
 		case q.Glob && strings.Contains(q.Path, "**"):
-			return nil, fmt.Errorf("%s: to Hadoop ** is only *; name the folder, which is read with all beneath it", q.Path)
+			return nil, fmt.Errorf("%s: to Hadoop ** is only *; name the folder, to read all beneath it", q.Path)
 		case streamargs.Scheme(q.Path) != "":
 			withScheme = append(withScheme, asked)
 		default:
@@ -180,5 +180,6 @@ func parseEntry(line string, depth int) (verb.File, error) {
 	}
 	parts := components(m[3])
 	below := path.Join(parts[min(depth, len(parts)):]...)
-	return verb.File{Path: m[3], Below: below, Size: size, Modified: modified, Folder: line[0] == 'd', Remote: true}, nil
+	isFolder := line[0] == 'd'
+	return verb.File{Path: m[3], Below: below, Size: size, Modified: modified, Folder: isFolder, Remote: true}, nil
 }

@@ -15,7 +15,8 @@ import (
 	"relstream/internal/verb"
 )
 
-// discard has the output of a job that did not succeed removed. A folder with _SUCCESS is that of another, which was quicker.
+// discard has the output of a job that did not succeed removed.
+// A folder with _SUCCESS is that of another, which was quicker.
 func (r *runner) discard(ctx context.Context, output string) {
 	ctx, cancel := forCleanup(ctx)
 	defer cancel()
@@ -42,7 +43,8 @@ func (r *runner) finish(ctx context.Context, job *verb.Job, failed error) error 
 	go func() { removed <- r.cleanUp(ctx) }()
 	putErr := r.putFiles(ctx, files, job.Output)
 	scratchErr := <-removed
-	if failed = errors.Join(failed, putErr); failed == nil {
+	failed = errors.Join(failed, putErr)
+	if failed == nil {
 		return scratchErr
 	}
 	// -put goes on after a file that failed, and a site can insist on Hadoop's own _SUCCESS.

@@ -98,7 +98,8 @@ func takeOwnFlags(args []string) (own, rest []string) {
 	return own, rest
 }
 
-// complete returns the arguments with what we add. Of two -files or -archives only the first counts, and of two -D the last.
+// complete returns the arguments with what we add.
+// Of two -files or -archives only the first counts, and of two -D the last.
 func (j *rawJob) complete() ([]string, error) {
 	if j.queue != "" {
 		j.properties = append(j.properties, queueProperty+j.queue)
@@ -181,7 +182,8 @@ func (j *rawJob) shipOperators() error {
 		if err != nil {
 			return err
 		}
-		if j.args[i] = strings.TrimSpace(call + " " + rest); !slices.Contains(j.files, files[0]) {
+		j.args[i] = strings.TrimSpace(call + " " + rest)
+		if !slices.Contains(j.files, files[0]) {
 			j.files = append(j.files, files...)
 		}
 	}
@@ -221,7 +223,8 @@ func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
 	shipper := j.newShipper()
 	for _, file := range ours {
 		safe, err := shipper.makeSafe(file)
-		if entries = append(entries, verb.FileList([]verb.Shipped{safe})); err != nil {
+		entries = append(entries, verb.FileList([]verb.Shipped{safe}))
+		if err != nil {
 			return "", err
 		}
 	}
@@ -231,7 +234,8 @@ func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
 			if shipper.baseNames[base] {
 				alias := cmp.Or(uri.EscapedFragment(), url.PathEscape(base))
 				safe, err := shipper.makeSafe(verb.Shipped{Path: uri.Path, Name: alias})
-				if entry = verb.FileList([]verb.Shipped{safe}); err != nil {
+				entry = verb.FileList([]verb.Shipped{safe})
+				if err != nil {
 					return "", err
 				}
 			}

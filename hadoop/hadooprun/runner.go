@@ -80,7 +80,8 @@ const (
 
 // Capacity implements verb.Runner.
 func (r *runner) Capacity(inputSize int64) verb.Capacity {
-	c := verb.Capacity{Reducers: int(min(inputSize/bytesPerReducer+1, 999)), Broadcast: int64(r.containers.budget) << 20}
+	reducers := int(min(inputSize/bytesPerReducer+1, 999))
+	c := verb.Capacity{Reducers: reducers, Broadcast: int64(r.containers.budget) << 20}
 	if inputSize < minSplit {
 		c.Properties = []string{"mapreduce.job.maps=1"}
 	}
@@ -93,7 +94,8 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 	job, output := planned.With(verb.Supervised), planned.Output
 	if output == "" {
 		job, output = job.ForReading(), r.newRemotePath("output")
-		if outcome.Marked = job.Reducers == 0; outcome.Marked {
+		outcome.Marked = job.Reducers == 0
+		if outcome.Marked {
 			job = job.With(operator.MarkProperty + "=true")
 		}
 	}
@@ -129,7 +131,8 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*submission, error) {
 	for isRerun := false; ; isRerun = true {
 		s, err := r.submitOnce(ctx, job, output)
-		if s.isRerun = isRerun; err == nil {
+		s.isRerun = isRerun
+		if err == nil {
 			return s, nil
 		}
 		if s.submitted && !s.mayRun { // so the folder is the job's own, since Hadoop refuses one that exists
@@ -151,7 +154,8 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (*submission, error) {
 	s := &submission{client: &r.client, reduces: job.Reducers > 0, afterMaps: job.AfterMaps}
 	s.givesUp = func() bool { // other ways of running out of memory may pass, and so are left to Hadoop's retries
-		return s.replanStatus(job) != 0 || slices.Contains(s.statuses, statusNoHeap) && r.containers.larger(&s.jobLog) != 0
+		hasLongLine := slices.Contains(s.statuses, statusNoHeap)
+		return s.replanStatus(job) != 0 || hasLongLine && r.containers.larger(&s.jobLog) != 0
 	}
 	if err := r.removeLeftovers(ctx); err != nil { // of an earlier try
 		return s, err
@@ -160,7 +164,8 @@ func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (
 		return s, err
 	}
 	if output != job.Output {
-		if r.remote.mayExist = true; !r.remote.isPrivate {
+		r.remote.mayExist = true
+		if !r.remote.isPrivate {
 			job = job.With(privateUmask)
 		}
 	}
@@ -192,7 +197,8 @@ func (s *submission) fill(o *verb.Outcome) (err error) {
 	if err != nil {
 		return fmt.Errorf("the job ended, but its result cannot be checked: %w", err)
 	}
-	if o.Counters, o.Splits = s.counters.groups[operator.CounterGroup], s.splits; o.Marked {
+	o.Counters, o.Splits = s.counters.groups[operator.CounterGroup], s.splits
+	if o.Marked {
 		o.Rows -= int64(s.splits)
 	}
 	return nil

@@ -69,7 +69,8 @@ func plainName(file string) string { return unplain.ReplaceAllString(path.Base(f
 func (c *client) finishUploads(ctx context.Context) error {
 	r := &c.remote
 	outbox := r.outbox
-	if r.outbox = ""; outbox == "" {
+	r.outbox = ""
+	if outbox == "" {
 		return nil
 	}
 	folders, err := os.ReadDir(outbox)
@@ -80,7 +81,8 @@ func (c *client) finishUploads(ctx context.Context) error {
 	for _, folder := range folders {
 		put = append(put, filepath.Join(outbox, folder.Name()))
 	}
-	if put = append(put, r.path); c.dryRun {
+	put = append(put, r.path)
+	if c.dryRun {
 		c.local.Add(c.fsLine(put...))
 		return nil
 	}
@@ -88,7 +90,8 @@ func (c *client) finishUploads(ctx context.Context) error {
 	isNew := !r.mayExist
 	r.mayExist, r.isPrivate = true, true
 	if isNew {
-		if _, err := c.fs(ctx, "-D", privateUmask, "-put", outbox, r.path); !isNotFound(err) { // else there is no home yet
+		_, err := c.fs(ctx, "-D", privateUmask, "-put", outbox, r.path)
+		if !isNotFound(err) { // else there is no home yet
 			return err
 		}
 	}

@@ -49,10 +49,12 @@ func (s *submission) run(ctx context.Context, args []string) error {
 		return nil
 	}
 	var stopErr error
-	if s.cutShort = s.id != "" && !s.ended; s.cutShort {
+	s.cutShort = s.id != "" && !s.ended
+	if s.cutShort {
 		stopErr = s.stop(ctx, freeNames)
 	}
-	if s.mayRun = stopErr != nil && !s.isLocal(); s.staging != "" && !s.mayRun && !s.isLocal() {
+	s.mayRun = stopErr != nil && !s.isLocal()
+	if s.staging != "" && !s.mayRun && !s.isLocal() {
 		s.leftovers = append(s.leftovers, s.staging) // a job removes it only if it has got far enough
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -88,8 +90,8 @@ func (s *submission) runClient(ctx context.Context, args []string) error {
 		err := cmd.Wait()
 		if err != nil { // what it has started may live on: the JVM under a script, or a local task
 			_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
+			_ = log.SetReadDeadline(time.Now().Add(lastWords)) // a pipe takes one
 		}
-		_ = log.SetReadDeadline(time.Now().Add(lastWords)) // it fails only if the log has been read and closed
 		ended <- err
 	}()
 	if err := s.follow(log, giveUp); errors.Is(err, os.ErrDeadlineExceeded) {
@@ -159,7 +161,8 @@ func (s *submission) kill(ctx context.Context) error {
 			out, err = cmd.CombinedOutput()
 			answer = append(answer, out...)
 		}
-		if cancel(); err == nil || notRunning.Match(answer) {
+		cancel()
+		if err == nil || notRunning.Match(answer) {
 			return nil
 		}
 	}

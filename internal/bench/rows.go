@@ -121,6 +121,7 @@ func clusterRows() []row {
 	}
 	return []row{
 		{"hadooprun invert", "hadooprun invert " + input + " -o " + output, lists, bare("invert-map", "invert-reduce")},
-		{"hadooprun project", "hadooprun project " + input + " --columns 2,1 -o " + output, fields, bare("project-map 2,1", "NONE")},
+		{"hadooprun project", "hadooprun project " + input + " --columns 2,1 -o " + output, fields,
+			bare("project-map 2,1", "NONE")},
 	}
 }

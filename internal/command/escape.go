@@ -65,7 +65,7 @@ func percentDecode(args []string) ([]string, error) {
 	return plain, nil
 }
 
-// ArgsFileFlag, with a path after it, stands for the arguments in that file.
+// ArgsFileFlag and a path stand for the arguments in that file.
 // It is for those that are too long for a command line.
 const ArgsFileFlag = "--args-file="
 

@@ -44,7 +44,7 @@ func (m *Mapper) Main(c command.Command) {
 			m.escaped[m.absolute(path)] = true
 			return nil
 		}),
-		command.String(&m.packMarker, "pack-marker", "the `TEXT` that starts each file in a verb's packs of small files"))
+		command.String(&m.packMarker, "pack-marker", "the `TEXT` that starts each file in a verb's packs"))
 	if m.Supervised() {
 		m.Counters[Mappers] = 1
 	}

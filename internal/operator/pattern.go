@@ -28,7 +28,8 @@ func (p Pattern) fit(file, home streamargs.Location) fit {
 	}
 	isExact := own.Path == file.Path || home.Resolve(p.Path).Path == file.Path
 	if isExact || isOpen && strings.HasPrefix(file.Path, own.Path) {
-		return fit{1, rank(own.MayShareSystem(file)), rank(own.Authority == file.Authority), rank(isExact), len(own.Path)}
+		system := rank(own.MayShareSystem(file)) + rank(own.Authority == file.Authority)
+		return fit{1, system, rank(isExact), len(own.Path)}
 	}
 	// A person may give only the end of a path. What is nearest to the file counts, and the folders of home never do.
 	below := file.Path

@@ -101,8 +101,9 @@ func (m *Mapper) tablesOfStdin() ([]int, error) {
 	}
 	switch {
 	case m.Task.SeveralFiles:
-		return nil, errors.New("cannot tell which table a row is from, as an input format like CombineTextInputFormat " +
-			"gives a task several files but names only one; drop -inputformat, or use a verb")
+		return nil, errors.New("cannot tell which table a row is from, as an input format like " +
+			"CombineTextInputFormat gives a task several files but names only one; " +
+			"drop -inputformat, or use a verb")
 	case uri == "" || len(m.Tables) == 0:
 		return nil, errors.New("cannot tell which table the input is; " +
 			"give the tables as file arguments, or --tables A,B and, in a pipe, --table A")

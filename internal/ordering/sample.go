@@ -12,7 +12,7 @@ const (
 // KeysPerRange is the size of a sample. With that many, twice its share is eight standard deviations for a range.
 const KeysPerRange = 64
 
-// BoundFlag, with a key after it, gives order-map the end of a range.
+// BoundFlag and a key give order-map the end of a range.
 const BoundFlag = "--bound="
 
 // AnyBound will do where there are no keys.

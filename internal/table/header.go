@@ -84,7 +84,7 @@ func (h *headerMatcher) mismatch() error {
 		Excerpt([]byte(strings.Join(h.names, ","))))
 }
 
-// isOtherHeader reports whether a row has words in all of a table's columns of numbers and dates, and no number elsewhere.
+// isOtherHeader reports whether a row has words in all columns of numbers and dates, and no number elsewhere.
 func isOtherHeader(row *Splitter, l *Layout) bool {
 	words := 0
 	for i := range row.Len() {

@@ -31,7 +31,8 @@ func (s *Session) watchInputs(ctx context.Context, p *plan, tables []*Table) *in
 	w := &inputWatch{tables: tables, checkRemote: func() error { return s.checkRemoteInputs(ctx, p) }}
 	// A second listing takes long beside a small job, so it starts as soon as the mappers are done.
 	const small = 16 << 20
-	if p.AfterMaps = nil; sizeOf(p.reads...) <= small {
+	p.AfterMaps = nil
+	if sizeOf(p.reads...) <= small {
 		p.AfterMaps = sync.OnceFunc(func() {
 			w.isEarly = true
 			w.early.Go(func() { w.earlyErr = w.checkRemote() })
@@ -48,7 +49,8 @@ func (w *inputWatch) check(o Outcome) error {
 			}
 		}
 	}
-	if w.early.Wait(); w.isEarly && !o.Retried {
+	w.early.Wait()
+	if w.isEarly && !o.Retried {
 		return w.earlyErr
 	}
 	return w.checkRemote()

@@ -58,7 +58,8 @@ func (s *Session) complete(ctx context.Context, p *plan, tables []*Table) error 
 	if slices.ContainsFunc(p.reads, func(t *Table) bool { return t.Unsplit }) {
 		p.Properties = append(p.Properties, unsplit)
 	}
-	if p.Name = s.jobName(tables); p.needsBounds {
+	p.Name = s.jobName(tables)
+	if p.needsBounds {
 		if err := s.findBounds(ctx, p); err != nil {
 			return err
 		}

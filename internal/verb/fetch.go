@@ -3,6 +3,7 @@ package verb
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path"
@@ -55,14 +56,19 @@ func (s *Session) readsWhole(t *Table) bool { return t.wholeWanted || s.shouldPa
 // toSample returns the files that show what a table is like. Of a large remote one, they are only some.
 func (s *Session) toSample(t *Table) []Copy {
 	takesAll := !slices.ContainsFunc(t.files, s.needsRemote) || s.readsWhole(t)
+	files := slices.DeleteFunc(slices.Clone(t.files), isEmpty)
+	if len(files) == 0 {
+		return nil
+	}
+	// The first files may all be without rows, as Hive's compressed ones often are.
+	largest := slices.MaxFunc(files, func(a, b File) int { return cmp.Compare(a.Size, b.Size) })
 	var copies []Copy
 	room, hasStart := int64(sampledBytes), false
-	for _, file := range t.files {
-		switch {
-		case isEmpty(file):
-		case takesAll || file.Size <= max(room, fetchedStart) && len(copies) < sampledFiles:
+	for _, file := range files {
+		switch isWanted := len(copies) < sampledFiles || file.Path == largest.Path; {
+		case takesAll || isWanted && file.Size <= max(room, fetchedStart):
 			copies, room = append(copies, Copy{File: file}), room-file.Size
-		case !hasStart && len(copies) < sampledFiles:
+		case isWanted && !hasStart:
 			copies, hasStart = append(copies, Copy{File: file, Limit: fetchedStart}), true
 		}
 	}
@@ -132,7 +138,8 @@ type continued struct {
 
 func (c *continued) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
-	if c.read += int64(n); err != io.EOF || c.whole == nil {
+	c.read += int64(n)
+	if !errors.Is(err, io.EOF) || c.whole == nil {
 		return n, err
 	}
 	whole, err := c.whole()

@@ -34,7 +34,8 @@ func (s *Session) readingsOf(arg string) []reading {
 	}
 	var readings []reading
 	for _, r := range meanings {
-		if readings = append(readings, r); streamargs.IsGlob(r.Path) {
+		readings = append(readings, r)
+		if streamargs.IsGlob(r.Path) {
 			r.Glob = true
 			readings = append(readings, r)
 		}

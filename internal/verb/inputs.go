@@ -140,9 +140,10 @@ func checkOverlap(tables []*Table) (overlap bool, err error) {
 				owners[file] = t
 				continue
 			}
-			if !t.void && (first.Dialect != t.Dialect || first.Width != t.Width || !slices.Equal(first.Names, t.Names)) {
-				return false, fmt.Errorf("%s is in both %s and %s, which are not read alike; give --separator and --header",
-					file, first.Name, t.Name)
+			isAlike := first.Dialect == t.Dialect && first.Width == t.Width && slices.Equal(first.Names, t.Names)
+			if !isAlike && !t.void {
+				return false, fmt.Errorf("%s is in both %s and %s, which are not read alike; "+
+					"give --separator and --header", file, first.Name, t.Name)
 			}
 			overlap = overlap || !t.hasPathOf(first)
 		}

@@ -108,7 +108,8 @@ func (j *joinPlanner) fits(ctx context.Context, streamed int) (bool, error) {
 			if err != nil {
 				return false, fmt.Errorf("%s: %w", file.Path, err)
 			}
-			if room -= need; room < 0 {
+			room -= need
+			if room < 0 {
 				return false, nil
 			}
 		}
@@ -181,7 +182,8 @@ func (j *joinPlanner) shipCopy(ctx context.Context, t *Table) (shipped []Shipped
 			}
 		}
 		name := j.Scratch.NewName("broadcast")
-		j.copies, shipped = append(j.copies, [2]string{name, file.Path}), append(shipped, Shipped{Path: file.Path, Name: name})
+		j.copies = append(j.copies, [2]string{name, file.Path})
+		shipped = append(shipped, Shipped{Path: file.Path, Name: name})
 	}
 	return shipped, nil
 }

@@ -119,7 +119,8 @@ func sniffAll(tables []*Table) error {
 		if err := t.ReadEnds(); err != nil {
 			return err
 		}
-		if t.Unsampled = t.unsampled && t.stored == nil; t.Unsampled && t.options.Footer == nil {
+		t.Unsampled = t.unsampled && t.stored == nil
+		if t.Unsampled && t.options.Footer == nil {
 			t.Footer = table.UnseenFooter
 		}
 	}

@@ -89,7 +89,7 @@ func (s *Session) addToPack(ctx context.Context, dst io.Writer, file File) (int6
 	return io.Copy(dst, src)
 }
 
-// fileFlags tell a mapper what it must know of a table's files, which it finds at the given paths unless they are packed.
+// fileFlags tell a mapper what it must know of a table's files. Unless they are packed, it finds them at paths.
 func (s *Session) fileFlags(t *Table, paths []string) []string {
 	var flags []string
 	if t.packs != nil {

@@ -16,7 +16,8 @@ import (
 func visitRows(t *Table, src io.Reader, visit func(*table.Rows)) bool {
 	if !t.Exact {
 		text, err := table.Decode(src, t.Encoding, true)
-		if src = text; err != nil {
+		src = text
+		if err != nil {
 			return false
 		}
 	}
@@ -118,7 +119,8 @@ func (s *spotSampler) takeLines(lines *bufio.Reader, skipsFirst bool, within int
 	}
 	for within > 0 {
 		line, err := lines.ReadBytes('\n')
-		if within -= int64(len(line)); len(line) > 0 {
+		within -= int64(len(line))
+		if len(line) > 0 {
 			s.Write(bytes.TrimSuffix(line, []byte{'\n'}))
 			s.WriteByte('\n')
 		}

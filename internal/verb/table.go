@@ -59,7 +59,8 @@ func namesOf(tables []*Table) []string {
 // weight guesses a table's uncompressed size.
 func weight(t *Table) (size int64) {
 	for _, file := range t.files {
-		if size += file.Size; codec.Of(file.Path) != codec.None {
+		size += file.Size
+		if codec.Of(file.Path) != codec.None {
 			size += 3 * file.Size
 		}
 	}

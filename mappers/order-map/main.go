@@ -52,7 +52,7 @@ Example:
 					m.bounds = append(m.bounds, []byte(key))
 					return nil
 				}),
-			command.Int(&m.ranges, 1, "sample", "write only a sample of the keys, for order-reduce to cut into `N` ranges"),
+			command.Int(&m.ranges, 1, "sample", "write a sample of the keys, for order-reduce to make `N` ranges"),
 			command.Int(&m.inputSize, 0, "input-size", "for --sample, the `BYTES` that all mappers read"),
 		},
 		Run: m.run,

@@ -33,7 +33,8 @@ func (m *mapper) sample(files []string, refs []expr.Ref, by, per expr.List) erro
 				} else if slot >= size {
 					continue
 				}
-				if in.Seek(i); m.limit >= 0 {
+				in.Seek(i)
+				if m.limit >= 0 {
 					text = key.Group.AppendSorted(text[:0], &in.Rows)
 				} else {
 					text = key.AppendStart(text[:0], &in.Rows, ordering.LongestBound)

@@ -27,7 +27,7 @@ Example:
   order-map --by '4 desc, 2' --limit 3 < students.txt | sort | order-reduce --limit 3`,
 		Flags: []cli.Flag{
 			command.Int(&limit, 0, "limit", "the `N` that order-map was given"),
-			command.Int(&ranges, 1, "sample", "print the bounds that cut the keys of order-map --sample into `N` ranges"),
+			command.Int(&ranges, 1, "sample", "print the bounds of `N` ranges of the keys of order-map --sample"),
 		},
 	}, func(groups *streaming.Groups) error {
 		if ranges > 0 {
