@@ -144,7 +144,8 @@ func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
 		_ = xml.EscapeText(&conf, []byte(strings.Join(values, ","))) // a Builder never fails
 		conf.WriteString("</value></property>\n")
 	}
-	if last := len(job.Inputs) - 1; len(strings.Join(job.Inputs[:last], ",")) > longest {
+	const qualifier = 100 // about what Hadoop puts before a path to make it a URI
+	if last := len(job.Inputs) - 1; len(strings.Join(job.Inputs[:last], ","))+last*qualifier > longest {
 		var paths []string
 		escaper := strings.NewReplacer(`\`, `\\`, ",", `\,`)
 		for _, input := range job.Inputs[:last] {
@@ -168,7 +169,7 @@ func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
 		return nil, nil
 	}
 	// Each property is exported to the tasks, and Linux limits a variable.
-	job.Properties = append(job.Properties, "stream.jobconf.truncate.limit=60000")
+	job.Properties = append(job.Properties, "stream.jobconf.truncate.limit=40000")
 	file, err := r.local.Write("conf", "<configuration>\n"+conf.String()+"</configuration>\n")
 	return []string{"-conf", file}, err
 }

@@ -145,17 +145,8 @@ func (c *client) fetchSources(ctx context.Context, action string, sources []sour
 			return err
 		}
 	}
-	// A command that is stopped has no status to say that it passed over a file.
-	_ = out.Close()
-	for line := range strings.Lines(out.stderr.String()) {
-		if strings.HasPrefix(line, action[1:]+": ") && !isOfBeingStopped.MatchString(line) {
-			return out.failure(strings.TrimSpace(line))
-		}
-	}
-	return nil
+	return out.complaint()
 }
-
-var isOfBeingStopped = regexp.MustCompile(`Unable to write to output|[Cc]losed|Interrupted`)
 
 // receive writes a source's output into its copies.
 func (s source) receive(output io.Reader) error {

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -87,16 +87,19 @@ func sideBySide(tasks ...func() error) error {
 }
 
 func (c *client) startFS(ctx context.Context, args ...string) (*fsOutput, error) {
+	stderr, err := os.CreateTemp(c.local.Path, "stderr-")
+	if err != nil {
+		return nil, err
+	}
+	defer stderr.Close()
 	ctx, stop := context.WithCancel(ctx)
-	r := &fsOutput{ctx: ctx, stop: stop, action: args[slices.IndexFunc(args, isAction)]}
-	var err error
+	r := &fsOutput{ctx: ctx, stop: stop, action: args[slices.IndexFunc(args, isAction)], stderr: stderr.Name()}
 	if r.cmd, err = c.command(ctx, "hadoop", c.withGeneric("fs", args...)...); err == nil {
 		r.stdout, err = r.cmd.StdoutPipe()
 	}
 	if err == nil {
-		// A listing's complaints are told apart by their place in it.
-		r.cmd.Stderr = &r.stderr
-		if r.action == "-ls" {
+		r.cmd.Stderr = stderr
+		if r.action == "-ls" { // a listing's complaints are told apart by their place in it
 			r.cmd.Stderr = r.cmd.Stdout
 		}
 		err = r.cmd.Start()
@@ -117,7 +120,7 @@ type fsOutput struct {
 	action string
 	cmd    *exec.Cmd
 	stdout io.ReadCloser
-	stderr bytes.Buffer
+	stderr string // a file, so that it is never behind stdout
 	end    error
 }
 
@@ -140,8 +143,24 @@ func (r *fsOutput) wait() error {
 	case r.ctx.Err() != nil:
 		return context.Cause(r.ctx)
 	default:
-		return r.failure(cmp.Or(lastLines(r.stderr.String(), 5), err.Error()))
+		return r.failure(cmp.Or(lastLines(r.said(), 5), err.Error()))
 	}
+}
+
+// said returns the command's stderr so far.
+func (r *fsOutput) said() string {
+	text, _ := os.ReadFile(r.stderr) // we made it
+	return string(text)
+}
+
+// complaint returns an error if a command that is still running has passed over a file.
+func (r *fsOutput) complaint() error {
+	for line := range strings.Lines(r.said()) {
+		if strings.HasPrefix(line, r.action[1:]+": ") {
+			return r.failure(strings.TrimSpace(line))
+		}
+	}
+	return nil
 }
 
 func (r *fsOutput) failure(why string) error {

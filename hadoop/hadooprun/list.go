@@ -100,8 +100,8 @@ type listing struct {
 }
 
 const (
-	complaint = "ls: "
-	notFound  = ": No such file or directory"
+	lsSays   = "ls: "
+	notFound = ": No such file or directory"
 )
 
 var (
@@ -134,14 +134,14 @@ func (l *listing) section(visit func(line string) error) error {
 // readPreamble reads what comes before the first marker, where Hadoop names the globs that match nothing.
 func (l *listing) readPreamble(questions []*question) error {
 	return l.section(func(line string) error {
-		isKnown := strings.HasPrefix(line, complaint+"Illegal file pattern")
+		isKnown := strings.HasPrefix(line, lsSays+"Illegal file pattern")
 		l.hasBadGlob = l.hasBadGlob || isKnown
 		for _, q := range questions {
-			if line == complaint+"`"+q.arg()+"'"+notFound {
+			if line == lsSays+"`"+q.arg()+"'"+notFound {
 				q.unmatched, isKnown = true, true
 			}
 		}
-		if strings.HasPrefix(line, complaint) && !isKnown {
+		if strings.HasPrefix(line, lsSays) && !isKnown {
 			return errors.New(line)
 		}
 		return nil
@@ -157,7 +157,7 @@ func (l *listing) readAnswer(q *question) error {
 			file, err := parseEntry(line, depth)
 			answer.Exists, answer.Files = true, append(answer.Files, file)
 			return err
-		case !strings.HasPrefix(line, complaint): // a line of the log
+		case !strings.HasPrefix(line, lsSays): // a line of the log
 		case n == 0 && strings.HasSuffix(line, notFound):
 			answer.Exists = false
 		case n == 0 || !answer.Files[n-1].IsHidden(): // such as Hive's staging folders, which are private

@@ -12,6 +12,7 @@ import (
 
 	"relstream/internal/codec"
 	"relstream/internal/format/folder"
+	"relstream/internal/snapshot"
 )
 
 // Each question to the remote file system starts a JVM, so all that planning will
@@ -77,10 +78,24 @@ func (s *Session) toSample(t *Table) []Copy {
 
 func isEmpty(file File) bool { return file.Size == 0 && codec.Of(file.Path) == codec.None }
 
-// fetchWhole copies all of a table.
+// fetchWhole copies all of a table, for a job that reads the copies in its place.
 func (s *Session) fetchWhole(ctx context.Context, t *Table) error {
 	t.wholeWanted = true
-	return s.fetch(ctx, s.toSample(t))
+	if err := s.fetch(ctx, s.toSample(t)); err != nil {
+		return err
+	}
+	for _, file := range t.files {
+		made, ok := s.fetched[file.Path]
+		if !ok || !codec.Of(file.Path).Readable() { // then the copy is decompressed
+			continue
+		}
+		if info, err := os.Stat(made.To); err != nil {
+			return err
+		} else if info.Size() != file.Size {
+			return snapshot.Changed(file.Path, "truncated, replaced or added to")
+		}
+	}
+	return nil
 }
 
 // fetch makes those copies of remote files that have not been made.

@@ -35,6 +35,9 @@ func (s *Session) pack(ctx context.Context, t *Table) error {
 	if t.packs != nil || !s.shouldPack(t) {
 		return nil
 	}
+	if err := s.fetchWhole(ctx, t); err != nil {
+		return err
+	}
 	dir, err := s.Scratch.NewFolder()
 	if err != nil {
 		return err

@@ -108,7 +108,7 @@ var unemulated = map[string][]string{
 	"mapreduce.job.output.group.comparator.class":     nil,
 	"mapreduce.job.combiner.group.comparator.class":   nil,
 	"mapreduce.input.pathFilter.class":                nil,
-	"mapreduce.input.linerecordreader.line.maxlength": nil,
+	"mapreduce.input.linerecordreader.line.maxlength": {"2147483647"},
 	"mapreduce.map.failures.maxpercent":               {"0"},
 	"mapreduce.reduce.failures.maxpercent":            {"0"},
 	"mapreduce.map.skip.maxrecords":                   {"0"},
