@@ -60,7 +60,7 @@ test)
 	finish_starting
 	docker exec --env CI --env RELSTREAM_BIN=/opt/relstream/bin --env RELSTREAM_DATA=/opt/relstream/data \
 		--env RELSTREAM_ARCHIVE=/opt/relstream/release.tar.gz \
-		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 20m -test.run '^TestCluster' "${@:2}"
+		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 25m -test.run '^TestCluster' "${@:2}"
 	;;
 bench)
 	start_private

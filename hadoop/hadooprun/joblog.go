@@ -18,6 +18,7 @@ type jobLog struct {
 	ended                    bool // it was seen to succeed, fail or be killed
 	splits                   int
 	mapped, reduced          atomic.Int64 // percent
+	mappedAgain              bool         // after all mappers were done, as when a node is lost
 	counters                 counters
 
 	task       string   // the last that failed, without task_ or attempt_
@@ -79,7 +80,9 @@ func (l *jobLog) read(line string) (news string) {
 		l.submitted = false
 	}
 	if m := progressPattern.FindStringSubmatch(line); m != nil {
-		l.mapped.Store(atoi(m[1]))
+		if before := l.mapped.Swap(atoi(m[1])); before == 100 && atoi(m[1]) < 100 {
+			l.mappedAgain = true
+		}
 		l.reduced.Store(atoi(m[2]))
 		return strings.TrimSpace(m[0])
 	}

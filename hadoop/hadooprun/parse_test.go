@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -73,6 +74,26 @@ INFO mapreduce.Job: Job job_1_0002 failed with state FAILED due to: Task failed 
 		}
 		if got := (&containers{}).larger(log); got != want {
 			t.Errorf("%s: got a heap of %d, want %d", task, got, want)
+		}
+	}
+}
+
+func TestMappersThatRunAgainAreNoticed(t *testing.T) {
+	const progress = "INFO mapreduce.Job:  map %d%% reduce 0%%"
+	for _, c := range []struct {
+		percents []int
+		want     bool
+	}{
+		{[]int{0, 50, 100, 100}, false},
+		{[]int{0, 50, 0, 100}, false},
+		{[]int{0, 100, 50, 100}, true},
+	} {
+		log := &jobLog{}
+		for _, percent := range c.percents {
+			log.read(fmt.Sprintf(progress, percent))
+		}
+		if log.mappedAgain != c.want {
+			t.Errorf("%v: got %v", c.percents, log.mappedAgain)
 		}
 	}
 }
