@@ -59,6 +59,9 @@ func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string
 	if r.session.Property(nameProperty, "mapred.job.name") == "" {
 		own = append(own, jobName(job.Name))
 	}
+	if job.AfterMaps != nil { // a spare attempt may read its input later, which would call for another listing
+		own = append(own, mapPhase.property("speculative")+"=false")
+	}
 	own = slices.Concat(own, []string{marksSuccess + "false"}, defaults(job), r.containers.properties(job))
 	prefix := ""
 	if s != nil {

@@ -18,7 +18,6 @@ type jobLog struct {
 	ended                    bool // it was seen to succeed, fail or be killed
 	splits                   int
 	mapped, reduced          atomic.Int64 // percent
-	mappedAgain              bool         // after all mappers were done, as when a node is lost
 	counters                 counters
 
 	task       string   // the last that failed, without task_ or attempt_
@@ -80,9 +79,7 @@ func (l *jobLog) read(line string) (news string) {
 		l.submitted = false
 	}
 	if m := progressPattern.FindStringSubmatch(line); m != nil {
-		if before := l.mapped.Swap(atoi(m[1])); before == 100 && atoi(m[1]) < 100 {
-			l.mappedAgain = true
-		}
+		l.mapped.Store(atoi(m[1]))
 		l.reduced.Store(atoi(m[2]))
 		return strings.TrimSpace(m[0])
 	}
@@ -179,12 +176,10 @@ func (c *counters) framework(name string) (int64, error) {
 	return n, nil
 }
 
-// lostAttempts reports whether some attempt at a task failed or was killed.
-func (c *counters) lostAttempts() bool {
-	for name := range c.groups["Job Counters"] {
-		if strings.HasPrefix(name, "Failed") || strings.HasPrefix(name, "Killed") {
-			return true
-		}
-	}
-	return false
+// lostAttempts reports whether some attempt at a task of some phases failed or was killed.
+func (c *counters) lostAttempts(phases ...phase) bool {
+	job := c.groups["Job Counters"]
+	return slices.ContainsFunc(phases, func(p phase) bool {
+		return job["Failed "+string(p)+" tasks"] > 0 || job["Killed "+string(p)+" tasks"] > 0
+	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -79,21 +78,17 @@ INFO mapreduce.Job: Job job_1_0002 failed with state FAILED due to: Task failed 
 }
 
 func TestMappersThatRunAgainAreNoticed(t *testing.T) {
-	const progress = "INFO mapreduce.Job:  map %d%% reduce 0%%"
-	for _, c := range []struct {
-		percents []int
-		want     bool
-	}{
-		{[]int{0, 50, 100, 100}, false},
-		{[]int{0, 50, 0, 100}, false},
-		{[]int{0, 100, 50, 100}, true},
+	// The names are those in Hadoop's JobCounter.properties.
+	for counter, want := range map[string]bool{
+		"Failed map tasks": true, "Killed map tasks": true,
+		"Failed reduce tasks": false, "Killed reduce tasks": false, "Launched map tasks": false,
 	} {
 		log := &jobLog{}
-		for _, percent := range c.percents {
-			log.read(fmt.Sprintf(progress, percent))
+		for line := range strings.SplitSeq(endOfLog+"\tJob Counters \n\t\t"+counter+"=1", "\n") {
+			log.read(line)
 		}
-		if log.mappedAgain != c.want {
-			t.Errorf("%v: got %v", c.percents, log.mappedAgain)
+		if got := log.counters.lostAttempts(mapPhase); got != want {
+			t.Errorf("%s: got %v", counter, got)
 		}
 	}
 }

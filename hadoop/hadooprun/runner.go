@@ -107,7 +107,7 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 		fmt.Fprintln(os.Stderr, message)
 	}
 	err = s.fill(&outcome)
-	outcome.Retried = s.isRerun || s.mappedAgain || s.task != ""
+	outcome.Retried = s.isRerun || s.counters.lostAttempts(mapPhase)
 	switch {
 	case planned.Output != "" && err == nil:
 		return outcome, r.finish(ctx, planned, check(outcome))

@@ -42,7 +42,8 @@ var errGivenUp = errors.New("the job was given up")
 func (s *submission) run(ctx context.Context, args []string) error {
 	freeNames := absentHere(s.shipped)
 	err := s.runClient(ctx, args)
-	if s.notes != "" && s.submitted && !s.isLocal() && (err != nil || s.counters.lostAttempts()) {
+	tasksMayHaveFailed := err != nil || s.counters.lostAttempts(mapPhase, reducePhase)
+	if s.notes != "" && s.submitted && !s.isLocal() && tasksMayHaveFailed {
 		s.remote.mayExist = true
 	}
 	if err == nil {

@@ -100,7 +100,7 @@ type Outcome struct {
 	Counters map[string]int64 // our own
 	Rows     int64
 	Splits   int
-	// Retried is set if some task may have run again after AfterMaps.
+	// Retried is set if some mapper may have run again after AfterMaps.
 	Retried bool
 	// Parts are local files with the rows, for a job that has no Output. If they
 	// are Marked, the first line of each says where in the input it belongs.
