@@ -27,7 +27,7 @@ hadoop_home() {
 }
 
 # tagged_tests TAG NAMES [FLAG...]
-tagged_tests() { exec go -C "$root" test ./internal/endtoend -count=1 -timeout 20m -tags "$1" -run "^Test$2" "${@:3}"; }
+tagged_tests() { exec go -C "$root" test ./internal/test/endtoend -count=1 -timeout 20m -tags "$1" -run "^Test$2" "${@:3}"; }
 
 show() {
 	printf '\n$ %s\n' "$1"
@@ -81,7 +81,7 @@ lint)
 bench)
 	build
 	if command -v mvn >/dev/null; then hadoop_home; fi
-	PATH=$bin:$PATH exec go -C "$root" run -tags bench ./internal/bench "${@:2}"
+	PATH=$bin:$PATH exec go -C "$root" run -tags bench ./internal/test/bench "${@:2}"
 	;;
 dist)
 	build

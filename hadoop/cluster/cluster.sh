@@ -52,7 +52,7 @@ up)
 down) docker rm --force --volumes "$name" ;;
 test)
 	start_private
-	go -C "$root" test -c -tags cluster -o "$work/relstream/internal/endtoend/tests" ./internal/endtoend
+	go -C "$root" test -c -tags cluster -o "$work/relstream/internal/test/endtoend/tests" ./internal/test/endtoend
 	env -u GOOS -u GOARCH "$root/run.sh" dist "$work/dist" >/dev/null
 	mv "$work"/dist/*-linux-"$GOARCH".tar.gz "$work/relstream/release.tar.gz"
 	data=${RELSTREAM_DATA:-$root/../shared/data}
@@ -60,11 +60,11 @@ test)
 	finish_starting
 	docker exec --env CI --env RELSTREAM_BIN=/opt/relstream/bin --env RELSTREAM_DATA=/opt/relstream/data \
 		--env RELSTREAM_ARCHIVE=/opt/relstream/release.tar.gz \
-		--workdir /opt/relstream/internal/endtoend "$name" ./tests -test.v -test.timeout 25m -test.run '^TestCluster' "${@:2}"
+		--workdir /opt/relstream/internal/test/endtoend "$name" ./tests -test.v -test.timeout 25m -test.run '^TestCluster' "${@:2}"
 	;;
 bench)
 	start_private
-	go -C "$root" build -tags bench -o "$work/relstream/bench" ./internal/bench
+	go -C "$root" build -tags bench -o "$work/relstream/bench" ./internal/test/bench
 	finish_starting
 	docker exec "$name" /opt/relstream/bench --cluster "${@:2}"
 	;;

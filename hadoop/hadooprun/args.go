@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"relstream/internal/streamargs"
-	"relstream/internal/verb"
+	"relstream/internal/base/streamargs"
+	"relstream/internal/client/verb"
 )
 
 const (

@@ -14,8 +14,9 @@ import (
 	"syscall"
 	"time"
 
-	"relstream/internal/scratch"
-	"relstream/internal/verb"
+	"relstream/internal/base/scratch"
+	"relstream/internal/client/verb"
+	"relstream/internal/format/pack"
 )
 
 // A client runs the user's hadoop command, so that what it prints can be relied on.
@@ -45,7 +46,7 @@ func (c *client) start(local *scratch.Folder, dryRun bool) error {
 	if err := os.WriteFile(c.logging, logConfiguration, 0o600); err != nil {
 		return err
 	}
-	if err := os.WriteFile(c.marker, []byte(local.Marker.Line("")), 0o600); err != nil || dryRun {
+	if err := os.WriteFile(c.marker, []byte(pack.Marker(local.Marker).Line("")), 0o600); err != nil || dryRun {
 		return err
 	}
 	if _, err := c.hadoop(); err != nil {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"regexp"
 
-	"relstream/internal/command"
-	"relstream/internal/operator"
-	"relstream/internal/verb"
+	"relstream/internal/base/command"
+	"relstream/internal/client/verb"
+	"relstream/internal/task/operator"
 )
 
 // A phase is a kind of task, as Hadoop's properties name it.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"relstream/internal/operator"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
+	"relstream/internal/task/operator"
 )
 
 var wrongArchitecture = regexp.MustCompile(`ELF|Exec format|binary file`)
@@ -60,7 +60,7 @@ func (s *submission) taskMessages(ctx context.Context) []string {
 	if strings.Contains(strings.Join(messages, ""), operator.UnsplitProperty) {
 		s.statuses = append(s.statuses, operator.StatusUnsplit)
 	}
-	if strings.Contains(strings.Join(messages, ""), table.ErrSpareField.Error()) {
+	if strings.Contains(strings.Join(messages, ""), delimited.ErrSpareField.Error()) {
 		s.statuses = append(s.statuses, operator.StatusWiden)
 	}
 	return messages

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"relstream/internal/codec"
+	"relstream/internal/base/snapshot"
+	"relstream/internal/client/verb"
+	"relstream/internal/format/codec"
 	"relstream/internal/format/pack"
-	"relstream/internal/snapshot"
-	"relstream/internal/verb"
 )
 
 // printAction is the action of hadoop fs that prints a file. -text is only for
@@ -134,7 +134,7 @@ func (c *client) fetchSources(ctx context.Context, action string, sources []sour
 		return err
 	}
 	defer out.Close()
-	printed := pack.NewReader(out, c.local.Marker)
+	printed := pack.NewReader(out, pack.Marker(c.local.Marker))
 	for _, s := range sources {
 		if _, err := printed.Next(); errors.Is(err, io.EOF) {
 			return out.failure("its output is cut short")

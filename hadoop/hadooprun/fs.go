@@ -14,8 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"relstream/internal/command"
-	"relstream/internal/streamargs"
+	"relstream/internal/base/command"
+	"relstream/internal/base/streamargs"
 )
 
 // fsLine is a hadoop fs command for a shell.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
+	"relstream/internal/base/command"
 )
 
 // An install is the user's Hadoop.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"relstream/internal/binaries"
+	"relstream/internal/client/binaries"
 )
 
 // A jobLog is what the client's log has said of a job.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"relstream/internal/streamargs"
-	"relstream/internal/verb"
+	"relstream/internal/base/streamargs"
+	"relstream/internal/client/verb"
 )
 
 // List implements verb.Remote with one hadoop fs -ls. The marker file is listed between the queries.

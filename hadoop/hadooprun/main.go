@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	_ "relstream/internal/codec/zstd"
-	"relstream/internal/command"
-	"relstream/internal/interrupt"
-	"relstream/internal/verb"
+	"relstream/internal/base/command"
+	"relstream/internal/client/interrupt"
+	"relstream/internal/client/verb"
+	_ "relstream/internal/format/codec/zstd"
 )
 
 const name = "hadooprun"

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relstream/internal/codec"
+	"relstream/internal/client/verb"
+	"relstream/internal/format/codec"
 	"relstream/internal/format/folder"
-	"relstream/internal/verb"
 )
 
 // discard has the output of a job that did not succeed removed.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"relstream/internal/verb"
+	"relstream/internal/client/verb"
 )
 
 // The end of a log as Hadoop 3.4.2 writes it, with fewer counters.

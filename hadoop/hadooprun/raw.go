@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"relstream/internal/binaries"
-	"relstream/internal/command"
-	"relstream/internal/scratch"
-	"relstream/internal/streamargs"
-	"relstream/internal/verb"
+	"relstream/internal/base/command"
+	"relstream/internal/base/scratch"
+	"relstream/internal/base/streamargs"
+	"relstream/internal/client/binaries"
+	"relstream/internal/client/verb"
 )
 
 // A rawJob is a user's own Streaming command line.

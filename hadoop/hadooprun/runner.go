@@ -12,11 +12,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
+	"relstream/internal/base/command"
+	"relstream/internal/base/scratch"
+	"relstream/internal/client/verb"
 	"relstream/internal/format/folder"
-	"relstream/internal/operator"
-	"relstream/internal/scratch"
-	"relstream/internal/verb"
+	"relstream/internal/task/operator"
 )
 
 // A runner runs verbs on Hadoop.

@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"strings"
 
-	"relstream/internal/binaries"
-	"relstream/internal/verb"
+	"relstream/internal/client/binaries"
+	"relstream/internal/client/verb"
 )
 
 // architectures are Go's names for the nodes that we can ship to, with uname's.

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"relstream/internal/progress"
+	"relstream/internal/client/progress"
 )
 
 // A submission is one hadoop jar command, followed through what the client logs.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"relstream/internal/offheap"
-	"relstream/internal/simd"
+	"relstream/internal/core/offheap"
+	"relstream/internal/core/simd"
 )
 
 // Cut splits a line into key and value at its first tab. Without a tab the

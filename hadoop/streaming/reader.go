@@ -8,8 +8,8 @@ import (
 	"errors"
 	"io"
 
-	"relstream/internal/offheap"
-	"relstream/internal/simd"
+	"relstream/internal/core/offheap"
+	"relstream/internal/core/simd"
 )
 
 // ErrLineTooLong is returned for a line past a Reader's limit.

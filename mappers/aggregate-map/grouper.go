@@ -7,15 +7,15 @@ import (
 	"strconv"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/aggregate"
+	"relstream/internal/core/batch"
+	"relstream/internal/core/decimal"
+	"relstream/internal/core/keyset"
+	"relstream/internal/core/offheap"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
-	"relstream/internal/expr"
-	"relstream/internal/keyset"
-	"relstream/internal/offheap"
-	"relstream/internal/operator"
-	"relstream/internal/table"
-	"relstream/internal/wire"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 // The state of a slot, as it lies in a group's value. A count is an int64.
@@ -49,7 +49,7 @@ type grouper struct {
 	overflow decimal.Overflow
 	values   *keyset.Counter // the bags' value lines
 
-	passes      func(*table.Rows) bool
+	passes      func(*batch.Rows) bool
 	key         *wire.Key
 	slots, bags []aggregate.Input
 	operands    []operand
@@ -125,7 +125,7 @@ func (g *grouper) read(in *operator.Input, c *expr.Compiler) error {
 
 // evaluate works out all operands before any is used, so that a bad row leaves
 // no trace. It returns the room that they may need.
-func (g *grouper) evaluate(row *table.Rows) (size int) {
+func (g *grouper) evaluate(row *batch.Rows) (size int) {
 	for i := range g.slots {
 		switch in, o := &g.slots[i], &g.operands[i]; {
 		case in.Number != nil:

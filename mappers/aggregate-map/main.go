@@ -6,12 +6,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/aggregate"
-	"relstream/internal/command"
-	"relstream/internal/expr"
-	"relstream/internal/operator"
-	"relstream/internal/ordering"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/ordering"
+	"relstream/internal/task/wire"
 )
 
 func main() {

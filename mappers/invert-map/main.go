@@ -8,11 +8,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
+	"relstream/internal/base/command"
 	"relstream/internal/core/value"
-	"relstream/internal/expr"
-	"relstream/internal/operator"
-	"relstream/internal/wire"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 func main() {

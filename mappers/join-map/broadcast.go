@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
-	"relstream/internal/join"
-	"relstream/internal/keyset"
-	"relstream/internal/offheap"
-	"relstream/internal/operator"
-	"relstream/internal/table"
+	"relstream/internal/base/command"
+	"relstream/internal/core/batch"
+	"relstream/internal/core/keyset"
+	"relstream/internal/core/offheap"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
 )
 
 // A chain is the rows of one key. Each is a blob: the next one's Ref, then a join.Row.
@@ -48,7 +48,7 @@ type broadcaster struct {
 
 	// The row being joined, and the other tables' parts of its next combination.
 	side  *side
-	row   *table.Rows
+	row   *batch.Rows
 	key   []byte
 	parts [][]byte
 	space []byte
@@ -99,7 +99,7 @@ func (b *broadcaster) loadAll(small []*operator.Opened) error {
 }
 
 // spelling returns that of the current row's key, if it matters. It works the key out again, as few rows have one.
-func (b *broadcaster) spelling(s *side, row *table.Rows) []byte {
+func (b *broadcaster) spelling(s *side, row *batch.Rows) []byte {
 	if !b.spelled {
 		return nil
 	}

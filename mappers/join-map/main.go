@@ -10,13 +10,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
-	"relstream/internal/expr"
-	"relstream/internal/format/sniff"
-	"relstream/internal/join"
-	"relstream/internal/operator"
-	"relstream/internal/table"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/core/batch"
+	"relstream/internal/core/ident"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 type mapper struct {
@@ -133,7 +133,7 @@ func (m *mapper) parseLists() (err error) {
 	return nil
 }
 
-func (m *mapper) wants(source operator.Source) sniff.Wants {
+func (m *mapper) wants(source operator.Source) ident.References {
 	i := source.Tables[0]
 	refs := m.kept[i].Refs()
 	for r := range refs {
@@ -185,7 +185,7 @@ func (m *mapper) newSide(role operator.Role) (*side, error) {
 func (s *side) isSpelled() bool { return len(s.key.Spelling) > 0 && s.spells }
 
 // appendKept appends each kept column after a tab.
-func (s *side) appendKept(dst []byte, row *table.Rows) []byte {
+func (s *side) appendKept(dst []byte, row *batch.Rows) []byte {
 	if s.kept.Len() == 0 {
 		return dst
 	}

@@ -5,11 +5,11 @@ import (
 	"encoding/binary"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/join"
-	"relstream/internal/keyset"
-	"relstream/internal/offheap"
-	"relstream/internal/operator"
-	"relstream/internal/wire"
+	"relstream/internal/core/keyset"
+	"relstream/internal/core/offheap"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 // stream joins an input's rows against the copies.

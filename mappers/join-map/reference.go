@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"fmt"
 
+	"relstream/internal/base/phrase"
+	"relstream/internal/core/blank"
 	"relstream/internal/core/value"
-	"relstream/internal/join"
-	"relstream/internal/operator"
-	"relstream/internal/table"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
 )
 
 // maxNumberless is how many rows in a row may have a number at neither end.
@@ -32,11 +33,11 @@ func reference(m *operator.Mapper, files []string) error {
 			m.Counters["rows with a number at neither end skipped"]++
 			if numberless++; numberless > maxNumberless {
 				return split.Fail(number, fmt.Errorf("%s is one of more than %d rows in a row with a whole number at neither end; %s",
-					table.Excerpt(line), maxNumberless, sayWhich))
+					phrase.Excerpt(line), maxNumberless, sayWhich))
 			}
 			return nil
 		case isAddress && isFactory:
-			return split.Reject(number, fmt.Errorf("%s has a number at both ends, so it could be an address or a factory; %s", table.Excerpt(line), sayWhich))
+			return split.Reject(number, fmt.Errorf("%s has a number at both ends, so it could be an address or a factory; %s", phrase.Excerpt(line), sayWhich))
 		case isAddress:
 			m.Out.Buf = appendName(append(append(m.Out.Buf, first...), '\t', join.AddressTag, '\t'), city)
 		default:
@@ -65,7 +66,7 @@ func cutAny(text []byte, choices [][]byte, cut cutter) ([]byte, bool) {
 // trimSeparators drops the blanks around a line and the separators that trail it.
 func trimSeparators(line []byte) []byte {
 	for more := true; more; {
-		line, more = cutAny(table.Trim(line), separators, bytes.CutSuffix)
+		line, more = cutAny(blank.Trim(line), separators, bytes.CutSuffix)
 	}
 	return line
 }
@@ -99,8 +100,8 @@ func (e end) cutNumber(line []byte) (number, name []byte, ok bool) {
 	if !ok {
 		return nil, nil, false
 	}
-	name, _ = cutAny(table.Trim(rest), separators, e.cut)
-	name = table.Trim(name)
+	name, _ = cutAny(blank.Trim(rest), separators, e.cut)
+	name = blank.Trim(name)
 	return number, name, len(name) < len(rest) || len(rest) == 0
 }
 

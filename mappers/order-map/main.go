@@ -10,12 +10,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
+	"relstream/internal/base/command"
+	"relstream/internal/core/batch"
 	"relstream/internal/core/value"
-	"relstream/internal/expr"
-	"relstream/internal/operator"
-	"relstream/internal/ordering"
-	"relstream/internal/table"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/ordering"
 )
 
 type mapper struct {
@@ -162,7 +162,7 @@ func (m *mapper) startLongLine(group, rankStart, limit []byte, writeSortKey func
 	writeSortKey()
 }
 
-func (m *mapper) endLongLine(all *expr.Projection, row *table.Rows) {
+func (m *mapper) endLongLine(all *expr.Projection, row *batch.Rows) {
 	for i := range all.Len() {
 		m.Out.Buf = append(m.Out.Buf, '\t')
 		for piece := range slices.Chunk(all.Text(i, row), 64<<10) {

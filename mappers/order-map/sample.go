@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"os"
 
-	"relstream/internal/expr"
-	"relstream/internal/operator"
-	"relstream/internal/ordering"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/ordering"
 )
 
 // sample writes keys from all over the input, each as likely as any other, for order-reduce --sample.

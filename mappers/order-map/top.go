@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"relstream/internal/keyset"
-	"relstream/internal/offheap"
+	"relstream/internal/core/keyset"
+	"relstream/internal/core/offheap"
 )
 
 // A top keeps the least values of each group. When its memory is full it writes

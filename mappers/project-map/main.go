@@ -6,10 +6,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
-	"relstream/internal/expr"
-	"relstream/internal/operator"
-	"relstream/internal/rowset"
+	"relstream/internal/base/command"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/rowset"
 )
 
 func main() {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
-	"relstream/internal/expr"
-	"relstream/internal/operator"
+	"relstream/internal/base/command"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
 )
 
 func main() {

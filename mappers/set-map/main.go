@@ -2,11 +2,11 @@
 package main
 
 import (
-	"relstream/internal/command"
-	"relstream/internal/expr"
-	"relstream/internal/format/sniff"
-	"relstream/internal/operator"
-	"relstream/internal/rowset"
+	"relstream/internal/base/command"
+	"relstream/internal/core/ident"
+	"relstream/internal/task/expr"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/rowset"
 )
 
 func main() {
@@ -33,7 +33,7 @@ func run(m *operator.Mapper, args []string, concatenate bool) error {
 	}
 	var opened []*operator.Opened
 	for _, source := range sources {
-		t, err := m.Open(source, sniff.Wants{All: true})
+		t, err := m.Open(source, ident.References{All: true})
 		if err != nil {
 			return err
 		}

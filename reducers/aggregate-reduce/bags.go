@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/aggregate"
-	"relstream/internal/decimal"
-	"relstream/internal/extsort"
-	"relstream/internal/wire"
+	"relstream/internal/core/decimal"
+	"relstream/internal/core/extsort"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/wire"
 )
 
 var half = decimal.Parse([]byte("0.5"))

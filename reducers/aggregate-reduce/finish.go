@@ -2,11 +2,11 @@ package main
 
 import (
 	"relstream/hadoop/streaming"
-	"relstream/internal/aggregate"
+	"relstream/internal/base/phrase"
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
-	"relstream/internal/table"
-	"relstream/internal/wire"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/wire"
 )
 
 // finish writes each group's key and outputs.
@@ -35,7 +35,7 @@ func (m *merger) finish(groups *streaming.Groups) error {
 			}
 		}
 		if c.Fault != nil {
-			where := func() string { return "the group " + table.Excerpt(wire.AppendColumns(nil, groups.Key())) }
+			where := func() string { return "the group " + phrase.Excerpt(wire.AppendColumns(nil, groups.Key())) }
 			if err := m.Reject(where, c.TakeFault()); err != nil {
 				return err
 			}

@@ -5,9 +5,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/aggregate"
-	"relstream/internal/command"
-	"relstream/internal/operator"
+	"relstream/internal/base/command"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/operator"
 )
 
 func main() {

@@ -5,12 +5,12 @@ import (
 	"strconv"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/aggregate"
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
-	"relstream/internal/operator"
-	"relstream/internal/ordering"
-	"relstream/internal/wire"
+	"relstream/internal/task/aggregate"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/ordering"
+	"relstream/internal/task/wire"
 )
 
 // A slot is one group's state for one aggregate.Slot.

@@ -3,10 +3,10 @@ package main
 
 import (
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
-	"relstream/internal/extsort"
-	"relstream/internal/operator"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/core/extsort"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 func main() {

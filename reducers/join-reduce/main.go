@@ -8,10 +8,10 @@ import (
 	"fmt"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
-	"relstream/internal/join"
-	"relstream/internal/operator"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 func main() {

@@ -3,8 +3,8 @@ package main
 import (
 	"encoding/binary"
 
-	"relstream/internal/extsort"
-	"relstream/internal/offheap"
+	"relstream/internal/core/extsort"
+	"relstream/internal/core/offheap"
 )
 
 // A spool holds one table's rows for one key, to be read any number of times:

@@ -4,9 +4,9 @@ import (
 	"bytes"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
-	"relstream/internal/ordering"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/task/ordering"
+	"relstream/internal/task/wire"
 )
 
 // writeBounds cuts the sample of order-map --sample into ranges of equally many

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/command"
-	"relstream/internal/operator"
-	"relstream/internal/wire"
+	"relstream/internal/base/command"
+	"relstream/internal/task/operator"
+	"relstream/internal/task/wire"
 )
 
 type options struct {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"relstream/internal/decimal"
+	"relstream/internal/core/decimal"
 )
 
 // AppendKey appends bytes, fit for a line, that are the same for equal values and

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"relstream/internal/decimal"
+	"relstream/internal/core/decimal"
 )
 
 // A Mark is the character before a number's fraction. Digits may be grouped by

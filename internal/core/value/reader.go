@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"unicode/utf8"
 
-	"relstream/internal/decimal"
+	"relstream/internal/core/decimal"
 )
 
 // A Reader gives the fields of one column their meaning. What it returns is valid until its next call.

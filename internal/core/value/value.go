@@ -6,7 +6,7 @@ package value
 import (
 	"bytes"
 
-	"relstream/internal/decimal"
+	"relstream/internal/core/decimal"
 )
 
 // A Kind is the sort of thing that a value is, or that a column holds.

@@ -18,8 +18,8 @@ import (
 	"strings"
 
 	"relstream/internal/core/value"
+	"relstream/internal/format/delimited"
 	"relstream/internal/format/tsv"
-	"relstream/internal/table"
 )
 
 // The hidden files.
@@ -75,7 +75,7 @@ type File struct {
 func (d *Description) Files() []File {
 	list := strings.Join(value.FormatTypes(d.Types), ",")
 	types := fmt.Sprintf("version\t%s\nescapes\t%s\ntypes\t%s\n", version, d.Escapes, list)
-	return []File{{HeaderFile, table.HeaderLine(d.Names)}, {TypesFile, []byte(types)}}
+	return []File{{HeaderFile, tsv.HeaderLine(d.Names)}, {TypesFile, []byte(types)}}
 }
 
 // Parse reads the hidden files. types is nil for a folder that has no TypesFile.
@@ -126,8 +126,8 @@ func Beside(part string) (Description, bool, error) {
 func IsPart(file string) bool { return strings.HasPrefix(path.Base(file), "part-") }
 
 // Layout returns how to read the parts, but for their types.
-func (d *Description) Layout() table.Layout {
-	l := table.Layout{Dialect: table.Tab.Dialect(), Exact: true, Width: len(d.Names), Names: d.Names}
+func (d *Description) Layout() delimited.Layout {
+	l := delimited.Layout{Dialect: delimited.Tab.Dialect(), Exact: true, Width: len(d.Names), Names: d.Names}
 	l.Escaped = d.Escapes == Escaped
 	return l
 }

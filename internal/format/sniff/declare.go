@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // A Declaration is one item of --types.
@@ -21,7 +22,7 @@ type Declaration struct {
 // of one of the command's tables and a dot is only for that table.
 func parseDeclarations(text, own string, tables []string) ([]Declaration, error) {
 	var declarations []Declaration
-	for _, item := range table.SplitNames(text) {
+	for _, item := range ident.Split(text) {
 		at := strings.LastIndexByte(item, '=')
 		if at < 0 {
 			return nil, errors.New("want COLUMN=TYPE, as in zip=text,day=date")
@@ -31,18 +32,18 @@ func parseDeclarations(text, own string, tables []string) ([]Declaration, error)
 			return nil, err
 		}
 		name := strings.TrimSpace(item[:at])
-		if qualifier, rest, ok := strings.Cut(name, "."); ok && HasName(tables, qualifier) {
-			if name = rest; !table.SameName(qualifier, own) {
+		if qualifier, rest, ok := strings.Cut(name, "."); ok && ident.Has(tables, qualifier) {
+			if name = rest; !ident.Same(qualifier, own) {
 				continue
 			}
 		}
-		declarations = append(declarations, Declaration{Column: table.HeaderName([]byte(name), false), Type: t})
+		declarations = append(declarations, Declaration{Column: delimited.HeaderName([]byte(name), false), Type: t})
 	}
 	return declarations, nil
 }
 
 // CheckDeclarations returns an error if one is for no column of any of a command's tables.
-func CheckDeclarations(declarations []Declaration, layouts []*table.Layout) error {
+func CheckDeclarations(declarations []Declaration, layouts []*delimited.Layout) error {
 	for _, d := range declarations {
 		if !slices.ContainsFunc(layouts, d.finds) {
 			return fmt.Errorf("--types: there is no column %q", d.Column)
@@ -51,7 +52,7 @@ func CheckDeclarations(declarations []Declaration, layouts []*table.Layout) erro
 	return nil
 }
 
-func (d Declaration) finds(l *table.Layout) bool {
+func (d Declaration) finds(l *delimited.Layout) bool {
 	for i := range l.Width {
 		if d.isFor(i, l.Names) {
 			return true
@@ -62,10 +63,10 @@ func (d Declaration) finds(l *table.Layout) bool {
 
 func (d Declaration) isFor(column int, names []string) bool {
 	position, err := strconv.Atoi(strings.TrimPrefix(d.Column, "$"))
-	if err == nil && !HasName(names, d.Column) {
+	if err == nil && !ident.Has(names, d.Column) {
 		return position == column+1
 	}
-	return column < len(names) && table.SameName(names[column], d.Column)
+	return column < len(names) && ident.Same(names[column], d.Column)
 }
 
 // declared returns the last type that --types gives a column.

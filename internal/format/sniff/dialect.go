@@ -7,11 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/core/ident"
+	"relstream/internal/format/delimited"
 )
 
 // separators are those that are tried, besides blanks.
-var separators = []table.Separator{table.Tab, table.Hive, ",", ";", "|", "，", "::"}
+var separators = []delimited.Separator{delimited.Tab, delimited.Hive, ",", ";", "|", "，", "::"}
 
 // A candidate is a dialect, and how well its readings explain the samples.
 type candidate struct {
@@ -23,7 +24,7 @@ type candidate struct {
 const margin = 0.1
 
 // chooseDialect returns the dialect that explains the samples best.
-func chooseDialect(samples []Sample, o *Options, wants *Wants) (table.Dialect, error) {
+func chooseDialect(samples []Sample, o *Options, wants *ident.References) (delimited.Dialect, error) {
 	const most = 4
 	samples = samples[:min(len(samples), most)]
 	var candidates []candidate
@@ -33,14 +34,14 @@ func chooseDialect(samples []Sample, o *Options, wants *Wants) (table.Dialect, e
 		}
 	}
 	if len(candidates) == 0 {
-		return cmp.Or(o.Separator, table.Tab).Dialect(), nil
+		return cmp.Or(o.Separator, delimited.Tab).Dialect(), nil
 	}
 	if o.Separator != "" {
 		return best(candidates).Dialect, nil
 	}
 	candidates, err := allowBlanks(candidates, o, wants)
 	if err != nil {
-		return table.Dialect{}, err
+		return delimited.Dialect{}, err
 	}
 	winner := best(candidates)
 	rivals := slices.DeleteFunc(candidates, func(c candidate) bool {
@@ -49,10 +50,10 @@ func chooseDialect(samples []Sample, o *Options, wants *Wants) (table.Dialect, e
 	// Where nothing fits, the rows that do not will say more than a question would.
 	fits := winner.score >= oneColumnScore || winner.isOneColumn()
 	if len(rivals) > 0 && fits && best(rivals).score > winner.score-margin {
-		return table.Dialect{}, askSeparator(winner, best(rivals))
+		return delimited.Dialect{}, askSeparator(winner, best(rivals))
 	}
 	if winner.mayBeLists(o.piped()) && wants.Width < 2 && !o.namedAs(".csv") {
-		return table.Dialect{}, askOneColumn(winner.Separator)
+		return delimited.Dialect{}, askOneColumn(winner.Separator)
 	}
 	if winner.isOneColumn() {
 		return oneColumnDialect(winner, samples[0].Head, o), nil
@@ -71,7 +72,7 @@ func (r *reading) mayBeLists(piped bool) bool {
 	return r.Separator == "," && r.ragged && r.header != Yes && (hasSingles || piped)
 }
 
-func askOneColumn(s table.Separator) error {
+func askOneColumn(s delimited.Separator) error {
 	return fmt.Errorf("this could be one column, or columns separated by %s; give --separator tab or --separator %[1]s", s)
 }
 
@@ -89,36 +90,36 @@ func askSeparator(a, b candidate) error {
 }
 
 // dialects lists those that the flags and the bytes of the samples leave open, the usual quoting first.
-func dialects(samples []Sample, o *Options, wants *Wants) []table.Dialect {
+func dialects(samples []Sample, o *Options, wants *ident.References) []delimited.Dialect {
 	has := func(text string) bool {
 		return slices.ContainsFunc(samples, func(s Sample) bool {
 			return slices.ContainsFunc(s.Lines, func(line []byte) bool { return bytes.Contains(line, []byte(text)) })
 		})
 	}
-	open := []table.Separator{o.Separator}
+	open := []delimited.Separator{o.Separator}
 	if o.Separator == "" {
-		isAbsent := func(s table.Separator) bool { return s != table.Tab && !has(string(s)) }
+		isAbsent := func(s delimited.Separator) bool { return s != delimited.Tab && !has(string(s)) }
 		open = slices.DeleteFunc(slices.Clone(separators), isAbsent)
 		if has(" ") || has("\u00a0") || has("\u3000") {
-			open = append(open, table.Blanks)
+			open = append(open, delimited.Blanks)
 		}
 	}
-	quotes := []table.Quote{table.NoQuotes, table.DoubleQuotes, table.BackslashQuotes}
+	quotes := []delimited.Quote{delimited.NoQuotes, delimited.DoubleQuotes, delimited.BackslashQuotes}
 	if !has(`"`) {
 		quotes = nil
 	} else if !has(`\"`) {
 		quotes = quotes[:2]
 	}
-	var all []table.Dialect
+	var all []delimited.Dialect
 	for _, separator := range open {
 		usual := separator.Dialect()
 		usual.Quote = cmp.Or(o.Quote, usual.Quote)
-		if separator == table.Blanks && o.Separator == "" {
+		if separator == delimited.Blanks && o.Separator == "" {
 			usual.Rest = chooseRest(samples[0].Head, o, wants)
 		}
 		all = append(all, usual)
 		for _, quote := range quotes {
-			if other := usual; quote != usual.Quote && o.Quote == "" && separator != table.Hive && usual.Rest == "" {
+			if other := usual; quote != usual.Quote && o.Quote == "" && separator != delimited.Hive && usual.Rest == "" {
 				other.Quote = quote
 				all = append(all, other)
 			}
@@ -128,7 +129,7 @@ func dialects(samples []Sample, o *Options, wants *Wants) []table.Dialect {
 }
 
 // try scores a dialect by its reading of each sample, the longer ones counting for more.
-func try(dialect table.Dialect, samples []Sample, o *Options, wants *Wants) (c candidate) {
+func try(dialect delimited.Dialect, samples []Sample, o *Options, wants *ident.References) (c candidate) {
 	f := framer{parser: parser{Dialect: dialect, nulls: o.Nulls}, options: o, wants: wants}
 	lines, longest := 0, 0
 	for _, sample := range samples {
@@ -149,8 +150,8 @@ func try(dialect table.Dialect, samples []Sample, o *Options, wants *Wants) (c c
 // allowBlanks applies the rule that blanks are the last choice. They separate
 // columns if the command speaks of a second one, and in a file that claims no
 // other format. In one that does, its numbers must bear them out.
-func allowBlanks(candidates []candidate, o *Options, wants *Wants) ([]candidate, error) {
-	byBlanks := func(c candidate) bool { return c.Separator == table.Blanks }
+func allowBlanks(candidates []candidate, o *Options, wants *ident.References) ([]candidate, error) {
+	byBlanks := func(c candidate) bool { return c.Separator == delimited.Blanks }
 	blanks := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !byBlanks(c) })
 	others := slices.DeleteFunc(slices.Clone(candidates), byBlanks)
 	if len(blanks) == 0 || len(others) == 0 {
@@ -201,11 +202,11 @@ func (r *reading) isRegularWithNumbers() bool {
 
 // oneColumnDialect picks the rules for a table of one column. It may be a verb's
 // output, which is exact, unless it is a file whose name says otherwise.
-func oneColumnDialect(c candidate, head table.Head, o *Options) table.Dialect {
-	if c.Separator != table.Tab || o.piped() || o.namedAs(".tsv") {
+func oneColumnDialect(c candidate, head delimited.Head, o *Options) delimited.Dialect {
+	if c.Separator != delimited.Tab || o.piped() || o.namedAs(".tsv") {
 		return c.Dialect
 	}
-	csv := table.Separator(",").Dialect()
+	csv := delimited.Separator(",").Dialect()
 	csv.Quote = cmp.Or(o.Quote, csv.Quote)
 	records, _ := parser{Dialect: csv}.parse(head)
 	if o.namedAs(".csv") && !slices.ContainsFunc(records, func(r record) bool { return r.width() > 1 || r.broken }) {
@@ -217,11 +218,11 @@ func oneColumnDialect(c candidate, head table.Head, o *Options) table.Dialect {
 }
 
 // chooseRest applies the rule for a blank-separated table that is joined on its first or last column.
-func chooseRest(head table.Head, o *Options, wants *Wants) table.Rest {
+func chooseRest(head delimited.Head, o *Options, wants *ident.References) delimited.Rest {
 	if wants.Width > 2 || wants.Key == 0 && wants.KeyName == "" {
 		return ""
 	}
-	f := framer{parser: parser{Dialect: table.Blanks.Dialect(), nulls: o.Nulls}, options: o, wants: wants}
+	f := framer{parser: parser{Dialect: delimited.Blanks.Dialect(), nulls: o.Nulls}, options: o, wants: wants}
 	var header []string
 	r := f.frame(head)
 	if r != nil && r.header == Yes {
@@ -231,12 +232,12 @@ func chooseRest(head table.Head, o *Options, wants *Wants) table.Rest {
 	if len(header) > 2 && (r.named > 0 || usualWidth(r.rest, 1, len(header)) == len(header)) {
 		return ""
 	}
-	key := slices.IndexFunc(header, func(name string) bool { return table.SameName(name, wants.KeyName) }) + 1
+	key := slices.IndexFunc(header, func(name string) bool { return ident.Same(name, wants.KeyName) }) + 1
 	switch key = cmp.Or(key, wants.Key); {
 	case key == 1:
-		return table.AfterFirst
-	case key == Last || key == 2 && len(header) == 2:
-		return table.BeforeLast
+		return delimited.AfterFirst
+	case key == ident.Last || key == 2 && len(header) == 2:
+		return delimited.BeforeLast
 	}
 	return ""
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/base/phrase"
+	"relstream/internal/core/ident"
+	"relstream/internal/format/delimited"
 )
 
 // pooledFiles is how many of a table's files lend their rows to the judging of the others.
@@ -40,7 +42,7 @@ func frameFiles(samples []Sample, f framer) []*file {
 				rows = other.rows()
 			}
 			if other != own {
-				f.others = append(f.others, rows[:min(len(rows), table.HeadLines/len(pool))]...)
+				f.others = append(f.others, rows[:min(len(rows), delimited.HeadLines/len(pool))]...)
 			}
 		}
 		own.reading = f.frame(own.Head)
@@ -66,7 +68,7 @@ func agreeOnHeader(files []*file, o *Options) (*file, error) {
 	if at < 0 {
 		first := files[0]
 		if !o.Lenient && !slices.ContainsFunc(files, func(f *file) bool { return f.header == No }) {
-			return nil, fmt.Errorf("%w (%s); give --header or --no-header", ErrHeaderUnknown, table.Excerpt(first.first.line()))
+			return nil, fmt.Errorf("%w (%s); give --header or --no-header", ErrHeaderUnknown, phrase.Excerpt(first.first.line()))
 		}
 		for _, f := range files {
 			f.header = No
@@ -86,7 +88,7 @@ func agreeOnHeader(files []*file, o *Options) (*file, error) {
 	}
 	if o.Header == 0 && !o.Lenient && model.hasSecondHeader() {
 		return nil, fmt.Errorf("the row under the header (%s) could be units or more names; "+
-			"give --header-rows 2 to leave it out, or --header to keep it", table.Excerpt(model.rest[0].line()))
+			"give --header-rows 2 to leave it out, or --header to keep it", phrase.Excerpt(model.rest[0].line()))
 	}
 	return model, nil
 }
@@ -98,11 +100,11 @@ func (f *file) agreeWith(model *file, o *Options) error {
 		f.header = Yes
 		return nil
 	}
-	if f.header == No && (f.first.hasTyped() || (&Wants{Names: want}).namedCells(f.first) == 0) {
+	if f.header == No && (f.first.hasTyped() || namedCells(&ident.References{Names: want}, f.first) == 0) {
 		return nil
 	}
 	err := fmt.Errorf("%s starts with %s but %s with %s",
-		model.File, table.Excerpt(model.first.line()), f.File, table.Excerpt(f.first.line()))
+		model.File, phrase.Excerpt(model.first.line()), f.File, phrase.Excerpt(f.first.line()))
 	if o.Header == Yes {
 		return fmt.Errorf("%w; --header says that every file has the same header", err)
 	}
@@ -114,7 +116,7 @@ func (f *file) agreeWith(model *file, o *Options) error {
 // The first have shown what the rows are like.
 func SampleLines(file int) int {
 	if file < pooledFiles {
-		return table.HeadLines
+		return delimited.HeadLines
 	}
-	return table.HeadLines / 10
+	return delimited.HeadLines / 10
 }

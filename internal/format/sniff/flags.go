@@ -9,9 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/command"
+	"relstream/internal/base/command"
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // maxExtraLines is the limit of --footer and --header-rows.
@@ -58,7 +59,7 @@ func (f *Flags) toggle(name, usage string) cli.Flag {
 // Settings are one table's options and, if --width was given, its whole layout.
 type Settings struct {
 	Options
-	Layout *table.Layout
+	Layout *delimited.Layout
 }
 
 // For returns the settings of one of a command's tables.
@@ -69,7 +70,7 @@ func (f *Flags) For(name string, tables []string) (Settings, error) {
 		for _, o := range f.given {
 			target, text, err := o.target(tables)
 			switch {
-			case err != nil || (target != "") != own || own && !table.SameName(target, name):
+			case err != nil || (target != "") != own || own && !ident.Same(target, name):
 			case o.flag == "types":
 				var more []Declaration
 				more, err = parseDeclarations(text, name, tables)
@@ -90,7 +91,7 @@ func (f *Flags) For(name string, tables []string) (Settings, error) {
 // target splits an option into the table that it is for, if any, and its value.
 func (o option) target(tables []string) (name, text string, err error) {
 	name, text, cut := strings.Cut(o.text, "=")
-	known := HasName(tables, name)
+	known := ident.Has(tables, name)
 	holdsAnyText := o.flag == "title" || o.flag == "footer-line" || o.flag == "names"
 	switch {
 	case o.isSwitch && o.text == "true":
@@ -112,9 +113,9 @@ func (o option) target(tables []string) (name, text string, err error) {
 func (o *Options) set(flag, text string) (err error) {
 	switch flag {
 	case "separator":
-		o.Separator, err = table.ParseSeparator(text)
+		o.Separator, err = delimited.ParseSeparator(text)
 	case "quote":
-		o.Quote, err = choose(text, table.DoubleQuotes, table.BackslashQuotes, table.NoQuotes)
+		o.Quote, err = choose(text, delimited.DoubleQuotes, delimited.BackslashQuotes, delimited.NoQuotes)
 	case "header":
 		o.Header = Yes
 	case "no-header":
@@ -126,7 +127,7 @@ func (o *Options) set(flag, text string) (err error) {
 		o.Footer = new(int)
 		*o.Footer, err = parseCount(text, 0)
 	case "encoding":
-		o.Encoding, err = text, table.CheckEncoding(text)
+		o.Encoding, err = text, delimited.CheckEncoding(text)
 	case "null":
 		o.Nulls = append(o.Nulls, text)
 	case "decimal":

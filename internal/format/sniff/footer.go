@@ -9,15 +9,16 @@ import (
 	"slices"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/table"
+	"relstream/internal/base/phrase"
+	"relstream/internal/format/delimited"
 )
 
 // A sumsFunc adds up all the rows above a footer. It returns nil if they are out of reach.
 type sumsFunc func(rows, footer []record) (sums, error)
 
 // splitFooter parts the last records of a file into rows and the footer: notes, and a total above them.
-func splitFooter(records []record, l *table.Layout, sumsAbove sumsFunc) (rows, footer []record, err error) {
-	if l.Separator == table.Hive {
+func splitFooter(records []record, l *delimited.Layout, sumsAbove sumsFunc) (rows, footer []record, err error) {
+	if l.Separator == delimited.Hive {
 		return records, nil, nil
 	}
 	end := len(records) - countNotes(records, l)
@@ -38,20 +39,20 @@ func splitFooter(records []record, l *table.Layout, sumsAbove sumsFunc) (rows, f
 		return nil, nil, err
 	case above == nil && !isCategory:
 		return nil, nil, fmt.Errorf("the last row, %s, may be a total, which cannot be checked here; "+
-			"give --footer N to leave out the last N lines, or --footer 0 to keep it", table.Excerpt(last.line()))
+			"give --footer N to leave out the last N lines, or --footer 0 to keep it", phrase.Excerpt(last.line()))
 	case above != nil && above.holdIn(last):
 		end--
 	}
 	return records[:end], records[end:], nil
 }
 
-func sumsOfRows(l *table.Layout) sumsFunc {
+func sumsOfRows(l *delimited.Layout) sumsFunc {
 	return func(rows, _ []record) (sums, error) { return sumsOf(rows, l.Width), nil }
 }
 
 // parseEnd returns the records that could be rows or a footer, among the last lines of a file.
-func parseEnd(l *table.Layout, lines [][]byte) []record {
-	records, _ := parser{Dialect: l.Dialect}.parse(table.Head{Lines: lines, Whole: true})
+func parseEnd(l *delimited.Layout, lines [][]byte) []record {
+	records, _ := parser{Dialect: l.Dialect}.parse(delimited.Head{Lines: lines, Whole: true})
 	return slices.DeleteFunc(records, func(r record) bool {
 		isTitle := slices.ContainsFunc(l.Titles, func(title string) bool { return title == string(r.line()) })
 		return isTitle || l.Comments.Skips(r.line(), r.width() == l.Width) || l.Names != nil && sameNames(r.names(), l.Names)
@@ -60,7 +61,7 @@ func parseEnd(l *table.Layout, lines [][]byte) []record {
 
 // CountFooter says how many of the last lines of a file are its footer, for
 // a reader that has come to them. If whole, they are all its lines.
-func CountFooter(l *table.Layout, last [][]byte, whole bool) (int, error) {
+func CountFooter(l *delimited.Layout, last [][]byte, whole bool) (int, error) {
 	sumsAbove := sumsOfRows(l)
 	if !whole {
 		sumsAbove = func(_, _ []record) (sums, error) { return nil, nil }
@@ -75,7 +76,7 @@ func CountFooter(l *table.Layout, last [][]byte, whole bool) (int, error) {
 // ReadEnds looks for a footer in the files whose heads did not reach their ends,
 // as far as they are local and not compressed. For a total it reads the whole file.
 func (f *Findings) ReadEnds() error {
-	if f.Footer != table.UnseenFooter {
+	if f.Footer != delimited.UnseenFooter {
 		return nil
 	}
 	for _, path := range f.unseen {
@@ -116,8 +117,8 @@ func lastLines(file *os.File, encoding string) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := max(info.Size()-table.EndBytes, 0)
-	text, err := table.Decode(io.NewSectionReader(file, start, table.EndBytes), encoding, false)
+	start := max(info.Size()-delimited.EndBytes, 0)
+	text, err := delimited.Decode(io.NewSectionReader(file, start, delimited.EndBytes), encoding, false)
 	if err != nil {
 		return nil, err
 	}
@@ -126,19 +127,19 @@ func lastLines(file *os.File, encoding string) ([][]byte, error) {
 	if start > 0 {
 		lines = lines[1:] // it is cut
 	}
-	n, _ := table.LastLines(lines, table.EndLines)
+	n, _ := delimited.LastLines(lines, delimited.EndLines)
 	return lines[len(lines)-n:], err
 }
 
-func sumsOfFile(file io.Reader, l *table.Layout) (sums, error) {
-	text, err := table.Decode(file, l.Encoding, true)
+func sumsOfFile(file io.Reader, l *delimited.Layout) (sums, error) {
+	text, err := delimited.Decode(file, l.Encoding, true)
 	if err != nil {
 		return nil, err
 	}
-	source := table.NewSource(text, false)
+	source := delimited.NewSource(text, false)
 	defer source.Close()
-	s, rows := make(sums, l.Width), table.NewReader(source, l, true)
-	rows.BadRow = func(*table.LineError) error { return nil } // the job will report it
+	s, rows := make(sums, l.Width), delimited.NewReader(source, l, true)
+	rows.BadRow = func(*delimited.LineError) error { return nil } // the job will report it
 	for rows.Next() {
 		for i := range rows.Len() {
 			rows.Seek(i)
@@ -147,7 +148,7 @@ func sumsOfFile(file io.Reader, l *table.Layout) (sums, error) {
 			}
 		}
 	}
-	if _, isFault := errors.AsType[*table.LineError](rows.Err()); isFault {
+	if _, isFault := errors.AsType[*delimited.LineError](rows.Err()); isFault {
 		return s, nil
 	}
 	return s, rows.Err()

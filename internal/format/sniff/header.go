@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
 )
 
 // Evidence is how much more likely a first row is as a header than as a row like

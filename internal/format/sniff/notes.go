@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // maxNotes is how many records under a table can be notes.
@@ -12,7 +12,7 @@ const maxNotes = 30
 
 // countNotes returns how many of the last records could not be rows. A short
 // last line that could be the start of a row is none: that is how a cut-off file looks.
-func countNotes(records []record, l *table.Layout) int {
+func countNotes(records []record, l *delimited.Layout) int {
 	n := noteJudge{layout: l}
 	start := len(records)
 	for start > max(len(records)-maxNotes, 1) && n.mayBeNote(records[start-1]) {
@@ -28,7 +28,7 @@ func countNotes(records []record, l *table.Layout) int {
 
 // A noteJudge knows what about a table decides whether a line under it is a note.
 type noteJudge struct {
-	layout *table.Layout
+	layout *delimited.Layout
 
 	firstTyped   bool // the first column holds numbers or dates
 	longestFirst int
@@ -78,7 +78,7 @@ func (n *noteJudge) startsNotes(r record) bool {
 		return lead && n.firstTyped
 	case lead:
 		return true
-	case n.layout.Separator == table.Blanks:
+	case n.layout.Separator == delimited.Blanks:
 		return apart && isText && words > 1 && !r.hasTyped()
 	case r.used() > 1:
 		return apart && isText && r.filled() <= max(2, n.layout.Width/2) && (words > 1 || n.firstTyped)

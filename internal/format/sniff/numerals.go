@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // numerals is what a column's numbers show of their spelling.
@@ -89,7 +89,7 @@ func (n *numerals) addOther(text []byte) {
 }
 
 // mayBeLists reports whether the commas could stand between values, as invert writes them.
-func (n *numerals) mayBeLists(separator table.Separator) bool {
+func (n *numerals) mayBeLists(separator delimited.Separator) bool {
 	return n.withCommas > 0 && (separator.IsExact() && n.signs == nil || n.lists > 0)
 }
 

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // quoteCost is what speaks against taking a reading's quotes as text. Quotes
 // that a dialect cannot read already count against it, as rows that do not fit.
 func (f *framer) quoteCost(r *reading) float64 {
-	if r.Quote != table.NoQuotes || f.options.Quote != "" {
+	if r.Quote != delimited.NoQuotes || f.options.Quote != "" {
 		return 0
 	}
 	records := append([]record{r.first}, r.rest...)
@@ -29,7 +29,7 @@ func (f *framer) quoteCost(r *reading) float64 {
 		return bytes.HasPrefix(text, quote) && !isQuoted(text) && !startsWithQuotation(text)
 	}
 	damaged := share(records, hasCell(isDamaged))
-	if r.Separator != table.Blanks && damaged > 0 { // that is a bad row, to be reported
+	if r.Separator != delimited.Blanks && damaged > 0 { // that is a bad row, to be reported
 		damaged = 1
 	}
 	return damaged + 0.4*share(records, hasCell(isQuoted))

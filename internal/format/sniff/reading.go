@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/core/ident"
+	"relstream/internal/format/delimited"
 )
 
 // A reading is one way to take a sample: a dialect, and which records are titles, the header and rows.
@@ -49,7 +50,7 @@ func (r *reading) fits(row record) bool {
 }
 
 func (r *reading) hadoopsTab() int {
-	if r.Separator == table.Tab {
+	if r.Separator == delimited.Tab {
 		return 1
 	}
 	return 0
@@ -72,14 +73,14 @@ func (r *reading) fit() (fitting, all float64) {
 // swallowsRows reports whether quotes in TSV join lines that are whole rows by themselves.
 func (r *reading) swallowsRows(row record) bool {
 	isRow := func(line []byte) bool { return bytes.Count(line, []byte{'\t'}) == r.width-1 }
-	return len(row.lines) > 1 && r.Separator == table.Tab && isRow(row.line()) && isRow(row.lines[len(row.lines)-1])
+	return len(row.lines) > 1 && r.Separator == delimited.Tab && isRow(row.line()) && isRow(row.lines[len(row.lines)-1])
 }
 
 // A framer finds the table among the records of a sample.
 type framer struct {
 	parser
 	options *Options
-	wants   *Wants
+	wants   *ident.References
 	// known is the header of the table's other files, and others are their rows.
 	known  []string
 	others []record
@@ -89,7 +90,7 @@ type framer struct {
 const maxTitles = 40
 
 // frame returns the best reading of a sample by the framer's dialect, or nil if it has no records.
-func (f *framer) frame(head table.Head) *reading {
+func (f *framer) frame(head delimited.Head) *reading {
 	records, endsOpen := f.parse(head)
 	var best *reading
 	var bestFit float64
@@ -131,7 +132,7 @@ func (f *framer) readFrom(records []record, start int) *reading {
 
 // asHeader takes the # off a comment between blanks, where it would be a cell of its own.
 func (f *framer) asHeader(r record) record {
-	if f.Separator == table.Blanks && r.isSpacedComment() {
+	if f.Separator == delimited.Blanks && r.isSpacedComment() {
 		r.cells = f.parseLine(bytes.TrimLeft(r.line(), "#")).cells
 	}
 	return r
@@ -149,7 +150,7 @@ func (f *framer) usualWidth(r *reading) int {
 		rows = slices.DeleteFunc(slices.Clone(r.rest), record.isSpacedComment)
 	}
 	least := 2
-	if f.Separator == table.Tab || f.Separator == table.Blanks {
+	if f.Separator == delimited.Tab || f.Separator == delimited.Blanks {
 		least = 1
 	}
 	return usualWidth(rows, least, r.first.width())
@@ -157,7 +158,7 @@ func (f *framer) usualWidth(r *reading) int {
 
 // withoutComments leaves out the comments that could not be rows, by their width or by the type of the first column.
 func (f *framer) withoutComments(rows []record, width int) []record {
-	if f.Separator == table.Hive || !slices.ContainsFunc(rows, record.isComment) {
+	if f.Separator == delimited.Hive || !slices.ContainsFunc(rows, record.isComment) {
 		return rows
 	}
 	comments := commentsAmong(rows)
@@ -166,11 +167,11 @@ func (f *framer) withoutComments(rows []record, width int) []record {
 	})
 }
 
-func commentsAmong(rows []record) table.Comments {
+func commentsAmong(rows []record) delimited.Comments {
 	if newProfile(column(slices.DeleteFunc(slices.Clone(rows), record.isComment), 0)).isTyped() {
-		return table.AllComments
+		return delimited.AllComments
 	}
-	return table.OddComments
+	return delimited.OddComments
 }
 
 // hasRowNames reports whether the first record could be a header as R writes it: one
@@ -182,7 +183,7 @@ func (f *framer) hasRowNames(r *reading, usual int) bool {
 		return false
 	case !first.quoted && slices.ContainsFunc(first.cells, func(c cell) bool { return c.class == number && !isYear(c) }):
 		return false
-	case !first.quoted && (first.width() == 1 || len(r.rest) < 2 || f.Separator == table.Blanks && isSentence(first)):
+	case !first.quoted && (first.width() == 1 || len(r.rest) < 2 || f.Separator == delimited.Blanks && isSentence(first)):
 		return false
 	}
 	seen, usesLast := map[string]bool{}, false
@@ -203,11 +204,11 @@ func (f *framer) cutsProse(r record) bool {
 
 // judge says whether the first record is a header.
 func (f *framer) judge(r *reading, usual int) {
-	r.evidence, r.named = weigh(r.first, f.aligned(r, usual)), f.wants.namedCells(r.first)
+	r.evidence, r.named = weigh(r.first, f.aligned(r, usual)), namedCells(f.wants, r.first)
 	switch {
 	case r.rowNames && r.first.quoted:
 		r.evidence += decisive
-	case f.Separator == table.Hive && r.evidence < nameOverTyped-2: // Hive writes no header
+	case f.Separator == delimited.Hive && r.evidence < nameOverTyped-2: // Hive writes no header
 		r.evidence = -decisive
 	case r.first.isSpacedComment() && !namesColumns(r.first, f.Separator),
 		r.first.width() == 1 && usual > 1 && f.strays(r.first) > 0: // a row with another separator
@@ -237,7 +238,7 @@ func (f *framer) aligned(r *reading, usual int) []record {
 			continue
 		case r.rowNames && row.width() == usual:
 			row.cells = row.cells[1:]
-		case f.Separator == table.Blanks && row.width() > width:
+		case f.Separator == delimited.Blanks && row.width() > width:
 			row.cells = append(row.cells[:width-1:width-1], row.cells[row.width()-1])
 		}
 		rows = append(rows, row)

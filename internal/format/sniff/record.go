@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"slices"
 
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // A class is what a cell looks like by itself.
@@ -66,10 +66,10 @@ type record struct {
 
 func (r record) line() []byte    { return r.lines[0] }
 func (r record) width() int      { return len(r.cells) }
-func (r record) isComment() bool { return table.IsComment(r.line()) }
+func (r record) isComment() bool { return delimited.IsComment(r.line()) }
 
 // isSpacedComment reports whether the record starts as hardly any value does: with # and then a blank or a #.
-func (r record) isSpacedComment() bool { return table.AllComments.Skips(r.line(), true) }
+func (r record) isSpacedComment() bool { return delimited.AllComments.Skips(r.line(), true) }
 
 // at returns a cell, which is empty past the record's end.
 func (r record) at(column int) cell {
@@ -105,7 +105,7 @@ func (r record) sameCells(other record) bool {
 func (r record) names() []string {
 	names := make([]string, len(r.cells))
 	for i, c := range r.cells {
-		names[i] = table.HeaderName(c.text, i == 0)
+		names[i] = delimited.HeaderName(c.text, i == 0)
 	}
 	return names
 }
@@ -133,25 +133,25 @@ func column(rows []record, index int) []cell {
 
 // A parser cuts a sample into records by one dialect.
 type parser struct {
-	table.Dialect
+	delimited.Dialect
 	nulls []string
 	exact bool // every line is a row
 }
 
 // parse leaves out the empty rows. It also reports whether the sample ends inside quotes.
-func (p parser) parse(head table.Head) (records []record, endsOpen bool) {
+func (p parser) parse(head delimited.Head) (records []record, endsOpen bool) {
 	const enough = 5 // records, to do without one that the head's end cuts off
-	s := table.NewSplitter(p.Dialect)
-	s.MaxBytes = 2 * table.MaxHeader
+	s := delimited.NewSplitter(p.Dialect)
+	s.MaxBytes = 2 * delimited.MaxHeader
 	afterGap := false
 	for i := 0; i < len(head.Lines); i++ {
 		first := i
 		err := s.Feed(head.Lines[i])
-		for err == nil && s.Open && i+1 < len(head.Lines) && !table.IsComment(head.Lines[first]) {
+		for err == nil && s.Open && i+1 < len(head.Lines) && !delimited.IsComment(head.Lines[first]) {
 			i++
 			err = s.Feed(head.Lines[i])
 		}
-		if s.Open && !table.IsComment(head.Lines[first]) && !head.Whole {
+		if s.Open && !delimited.IsComment(head.Lines[first]) && !head.Whole {
 			if endsOpen = true; len(records) >= enough {
 				break
 			}
@@ -172,9 +172,9 @@ func (p parser) parse(head table.Head) (records []record, endsOpen bool) {
 }
 
 // blankRowWidth takes a row of blanks to have the table's width if it has several fields.
-func (p parser) blankRowWidth(s *table.Splitter) int { return max(s.Len(), 2) }
+func (p parser) blankRowWidth(s *delimited.Splitter) int { return max(s.Len(), 2) }
 
-func (p parser) cells(s *table.Splitter) []cell {
+func (p parser) cells(s *delimited.Splitter) []cell {
 	size := 0
 	for i := range s.Len() {
 		size += len(s.Field(i))
@@ -190,7 +190,7 @@ func (p parser) cells(s *table.Splitter) []cell {
 
 // parseLine returns the record of a single line.
 func (p parser) parseLine(line []byte) record {
-	records, _ := p.parse(table.Head{Lines: [][]byte{line}, Whole: true})
+	records, _ := p.parse(delimited.Head{Lines: [][]byte{line}, Whole: true})
 	if len(records) == 0 {
 		return record{lines: [][]byte{line}, cells: make([]cell, 1)}
 	}

@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/core/ident"
+	"relstream/internal/format/delimited"
 )
 
 // oneColumnScore is what a reading of one column gets, so a separator must explain more than half of the lines.
@@ -15,7 +16,7 @@ const scoredRows = 100
 
 // isOneColumn reports whether the reading has no use for its separator.
 func (r *reading) isOneColumn() bool {
-	return r.width == 1 && (r.spare == 0 || r.Separator == table.Tab)
+	return r.width == 1 && (r.spare == 0 || r.Separator == delimited.Tab)
 }
 
 // score says how well a reading explains its sample: 1 if every line fits and every cell is clean.
@@ -25,7 +26,7 @@ func (f *framer) score(r *reading) float64 {
 	rows := r.rows()
 	rows = rows[:min(len(rows), scoredRows)]
 	switch {
-	case r.isOneColumn() && r.Separator != table.Tab:
+	case r.isOneColumn() && r.Separator != delimited.Tab:
 		score *= oneColumnScore - margin // the tab's reading stands for all that split nothing
 	case r.isOneColumn() && f.strays(r.first) > 0 && !r.first.quoted:
 		score *= oneColumnScore * (1 - f.strayShare(rows))
@@ -78,7 +79,7 @@ func (f *framer) strays(r record) (n int) {
 			continue
 		}
 		for _, separator := range separators {
-			if separator == "，" && f.Separator != table.Blanks || separator == "::" && r.width() == 1 {
+			if separator == "，" && f.Separator != delimited.Blanks || separator == "::" && r.width() == 1 {
 				continue
 			}
 			n += bytes.Count(c.text, []byte(separator))
@@ -97,7 +98,7 @@ func (f *framer) doubt(r *reading, rows []record) (cost float64) {
 		cost += 0.35 // that line is more likely a header with another separator
 	}
 	switch {
-	case r.Separator == table.Blanks:
+	case r.Separator == delimited.Blanks:
 		return cost + 0.2 + 0.1*share(rows, func(row record) bool { return bytes.IndexByte(row.line(), '\t') >= 0 })
 	case r.Separator == "::" && r.width == 2 && typedShare(rows) == 0:
 		return cost + 0.65
@@ -115,7 +116,7 @@ func (f *framer) doubt(r *reading, rows []record) (cost float64) {
 }
 
 // titleCouldHeadAll reports whether the first title could as well be the header of one column.
-func (r *reading) titleCouldHeadAll(wants *Wants) bool {
+func (r *reading) titleCouldHeadAll(wants *ident.References) bool {
 	if len(r.titles) == 0 || r.first.afterGap || r.named > 0 || r.evidence.answer() == Yes || wants.Width > 1 {
 		return false
 	}

@@ -15,7 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"relstream/internal/table"
+	"relstream/internal/core/ident"
+	"relstream/internal/format/delimited"
 )
 
 // maxSkipped is the limit on the titles and footers that a mapper must be told of.
@@ -29,12 +30,12 @@ type Sample struct {
 	File string // for messages
 	// Path is where the file can be read as it is, if it is local and not compressed.
 	Path string
-	table.Head
+	delimited.Head
 }
 
 // Findings is a table's layout and what else its samples showed.
 type Findings struct {
-	table.Layout
+	delimited.Layout
 	// Unsplit is set if a file cannot be read from its middle.
 	Unsplit bool
 	// MayWiden is set if columns were dropped as empty that may have a value after the sample.
@@ -46,8 +47,8 @@ type Findings struct {
 }
 
 // Sniff settles a table's layout from the heads of its files. It reads nothing.
-func Sniff(samples []Sample, o Options, wants Wants) (Findings, error) {
-	f := Findings{Layout: table.Layout{Encoding: o.Encoding}}
+func Sniff(samples []Sample, o Options, wants ident.References) (Findings, error) {
+	f := Findings{Layout: delimited.Layout{Encoding: o.Encoding}}
 	samples = f.trimSamples(samples, &o)
 	for _, d := range o.Types {
 		wants.Guesses = append(slices.Clip(wants.Guesses), d.Column)
@@ -79,7 +80,7 @@ func (f *Findings) trimSamples(samples []Sample, o *Options) []Sample {
 	var trimmed []Sample
 	for _, sample := range samples {
 		if o.Footer != nil && sample.Whole {
-			n, _ := table.LastLines(sample.Lines, *o.Footer)
+			n, _ := delimited.LastLines(sample.Lines, *o.Footer)
 			sample.Lines = sample.Lines[:len(sample.Lines)-n]
 		}
 		if len(sample.Lines) == 0 {
@@ -97,18 +98,18 @@ func (f *Findings) trimSamples(samples []Sample, o *Options) []Sample {
 	return trimmed
 }
 
-func statedSeparator(line []byte) (table.Separator, bool) {
+func statedSeparator(line []byte) (delimited.Separator, bool) {
 	const start = "sep="
 	line = bytes.Trim(line, `" `)
-	if len(line) <= len(start) || len(line) > table.MaxColumns || !bytes.EqualFold(line[:len(start)], []byte(start)) {
+	if len(line) <= len(start) || len(line) > delimited.MaxColumns || !bytes.EqualFold(line[:len(start)], []byte(start)) {
 		return "", false
 	}
 	separator := string([]rune(string(line[len(start):]))[0])
-	return table.Separator(separator), len(bytes.Trim(line[len(start):], separator+"\t")) == 0
+	return delimited.Separator(separator), len(bytes.Trim(line[len(start):], separator+"\t")) == 0
 }
 
 // takeShape sets the width and the header.
-func (f *Findings) takeShape(model *file, files []*file, o *Options, wants *Wants) {
+func (f *Findings) takeShape(model *file, files []*file, o *Options, wants *ident.References) {
 	shape := *model.reading
 	if len(files) > 1 {
 		shape.rest = nil
@@ -142,7 +143,7 @@ func (f *Findings) takeRows(files []*file, o *Options) (all []record, err error)
 		switch {
 		case o.Footer != nil:
 		case !file.Whole || o.OwnSplit:
-			f.Footer, f.unseen = table.UnseenFooter, append(f.unseen, file.Path)
+			f.Footer, f.unseen = delimited.UnseenFooter, append(f.unseen, file.Path)
 		default:
 			var footer []record
 			if rows, footer, err = splitFooter(rows, &f.Layout, sumsOfRows(&f.Layout)); err != nil {
@@ -166,7 +167,7 @@ func (f *Findings) takeRows(files []*file, o *Options) (all []record, err error)
 // isNames reports whether all of a row's cells are names of the header, so that it says nothing of their types.
 func (f *Findings) isNames(row record) bool {
 	return f.Names != nil && !row.hasTyped() && row.filled() > 0 && !slices.ContainsFunc(row.cells, func(c cell) bool {
-		return len(c.text) > 0 && !HasName(f.Names, table.HeaderName(c.text, true))
+		return len(c.text) > 0 && !ident.Has(f.Names, delimited.HeaderName(c.text, true))
 	})
 }
 
@@ -181,11 +182,11 @@ func (f *Findings) noteEscapes(rows []record) {
 
 // takeTitles lists the lines above the tables that a reader would not know for comments.
 func (f *Findings) takeTitles(files []*file, rows []record) {
-	if f.Separator != table.Hive {
+	if f.Separator != delimited.Hive {
 		f.Comments = commentsAmong(rows)
 	}
-	if f.Ragged && f.Comments == table.OddComments && slices.ContainsFunc(rows, record.isComment) {
-		f.Comments = table.NoComments // a short row may start with #
+	if f.Ragged && f.Comments == delimited.OddComments && slices.ContainsFunc(rows, record.isComment) {
+		f.Comments = delimited.NoComments // a short row may start with #
 	}
 	var titles []record
 	for _, file := range files {
@@ -193,14 +194,14 @@ func (f *Findings) takeTitles(files []*file, rows []record) {
 		if file.header != Yes {
 			continue
 		}
-		if file.first.isSpacedComment() && f.Separator == table.Blanks {
+		if file.first.isSpacedComment() && f.Separator == delimited.Blanks {
 			titles = append(titles, file.first)
 		}
 		isPlain := f.KnowsHeaderAnywhere() && slices.Equal(trimEmpty(file.names()), trimEmpty(f.Names))
 		f.Unsplit = f.Unsplit || file.first.index > 0 && !isPlain // it might not be in the first split
 	}
 	if count(titles, record.isSpacedComment) > maxTitles && !slices.ContainsFunc(rows, record.isSpacedComment) {
-		f.Comments = table.AllComments
+		f.Comments = delimited.AllComments
 	}
 	titles = slices.DeleteFunc(titles, func(r record) bool {
 		return f.Comments.Skips(r.line(), !r.broken && r.width() >= f.Width && r.used() <= f.Width)
@@ -212,10 +213,10 @@ func (f *Findings) checkLimits() error {
 	skipped := slices.Concat(f.Titles, f.Footers)
 	hasNUL := func(text string) bool { return strings.Contains(text, "\x00") }
 	switch {
-	case f.Width+f.Spare > table.MaxColumns:
-		return fmt.Errorf("the table has more than the limit of %d columns", table.MaxColumns)
-	case len(strings.Join(f.Names, ",")) > table.MaxHeader:
-		return fmt.Errorf("the header is longer than the limit of %d KiB", table.MaxHeader>>10)
+	case f.Width+f.Spare > delimited.MaxColumns:
+		return fmt.Errorf("the table has more than the limit of %d columns", delimited.MaxColumns)
+	case len(strings.Join(f.Names, ",")) > delimited.MaxHeader:
+		return fmt.Errorf("the header is longer than the limit of %d KiB", delimited.MaxHeader>>10)
 	case len(strings.Join(skipped, "")) > maxSkipped:
 		return fmt.Errorf("the titles and footers are longer than the limit of %d KiB; check --separator, or give --footer",
 			maxSkipped>>10)

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 func sampleOf(text string) Sample {
-	head, _ := table.NewSource(strings.NewReader(text), false).Head()
+	head, _ := delimited.NewSource(strings.NewReader(text), false).Head()
 	return Sample{File: "t", Head: head}
 }
 
@@ -18,7 +19,7 @@ func sampleOf(text string) Sample {
 type sniffCase struct {
 	text    string
 	options Options
-	wants   Wants
+	wants   ident.References
 	want    string
 }
 
@@ -62,7 +63,7 @@ func checkCases(t *testing.T, cases []sniffCase) {
 }
 
 var (
-	byName   = Wants{Names: []string{"name"}}
+	byName   = ident.References{Names: []string{"name"}}
 	csvFile  = Options{FileName: "t.csv"}
 	piped    = Options{FileName: "-"}
 	headed   = Options{Header: Yes}
@@ -108,47 +109,47 @@ func TestSeparators(t *testing.T) {
 
 func TestBlanks(t *testing.T) {
 	checkCases(t, []sniffCase{
-		{text: "1 Ada 1,5\n2 Bo 2,5\n", wants: Wants{Width: 3}, want: "blanks/3"},
+		{text: "1 Ada 1,5\n2 Bo 2,5\n", wants: ident.References{Width: 3}, want: "blanks/3"},
 		{text: "1 Ada 1,500\n2 Bo 700\n3 Cy 2,000\n", want: "blanks/3"},
 		{text: "1 Ada\n2 Bo 20\n3 Cy 21\n", want: "blanks/3"},
 		{text: "x y\n1.5 2\n3 4.5\n", options: csvFile, want: "blanks/2 x+y"},
 		{text: "Room 12\nRoom 14\nRoom 12\n", options: Options{FileName: "t.csv", Header: No}, want: "comma/1"},
 		{text: "1 Ada\n2 Bo\n", options: piped, want: askWhichOne},
-		{text: "1 Ada\n2 Bo\n", options: piped, wants: Wants{Width: 2}, want: "blanks/2"},
+		{text: "1 Ada\n2 Bo\n", options: piped, wants: ident.References{Width: 2}, want: "blanks/2"},
 		{text: "\"a\" \"b\"\n\"r 1\" 1 2\n\"r 2\" 3 4\n", want: "blanks/3 +a+b quote:double"},
 		{text: "# x y\n1 2\n3 4\n", want: "blanks/2 x+y"},
 		{text: "# Some points\n1 2\n3 4\n", want: "blanks/2"},
 		{text: "a\tb  c\n1  2\t\t3\n4\t5 6\n7 8 9\n1\t2\t3\t\n", want: "blanks/3 a+b+c"},
 
 		// The rest of a row.
-		{text: "Acme, Inc 1\nBolt 2\n", wants: Wants{Key: Last}, want: "blanks/2before-last"},
-		{text: "Tencent 3\nRed Star 1\n", wants: Wants{Key: Last}, want: "blanks/2before-last"},
-		{text: "Tencent 3\nBig Red Star 1\nOld Blue Moon 2\n", wants: Wants{Key: Last}, want: "blanks/2before-last"},
-		{text: "name id\nBig Red Star 1\nOld Blue Moon 2\n", wants: Wants{Key: Last}, want: "blanks/2before-last name+id"},
-		{text: "name id\nBig Red Star 1\n", wants: Wants{Names: []string{"id"}, KeyName: "id"}, want: "blanks/2before-last name+id"},
-		{text: "id city\n5 Hong Kong\n6 New York\n", wants: Wants{Key: 1}, want: "blanks/2after-first id+city"},
-		{text: "id name age\n1 Ada 19\n", wants: Wants{Key: 1}, want: "blanks/3 id+name+age"},
-		{text: "Cities of China\nid city\n5 Hong Kong\n6 Xian\n", wants: Wants{Key: 1}, want: "blanks/2after-first id+city title"},
-		{text: "1 Ada 19\n", wants: Wants{Key: 1, Width: 3}, want: "blanks/3"},
+		{text: "Acme, Inc 1\nBolt 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
+		{text: "Tencent 3\nRed Star 1\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
+		{text: "Tencent 3\nBig Red Star 1\nOld Blue Moon 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
+		{text: "name id\nBig Red Star 1\nOld Blue Moon 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last name+id"},
+		{text: "name id\nBig Red Star 1\n", wants: ident.References{Names: []string{"id"}, KeyName: "id"}, want: "blanks/2before-last name+id"},
+		{text: "id city\n5 Hong Kong\n6 New York\n", wants: ident.References{Key: 1}, want: "blanks/2after-first id+city"},
+		{text: "id name age\n1 Ada 19\n", wants: ident.References{Key: 1}, want: "blanks/3 id+name+age"},
+		{text: "Cities of China\nid city\n5 Hong Kong\n6 Xian\n", wants: ident.References{Key: 1}, want: "blanks/2after-first id+city title"},
+		{text: "1 Ada 19\n", wants: ident.References{Key: 1, Width: 3}, want: "blanks/3"},
 	})
 }
 
 func TestOneColumn(t *testing.T) {
 	checkCases(t, []sniffCase{
 		{text: "3,861\n1,471\n376\n654\n", options: piped, want: askWhichOne},
-		{text: "3,861\n1,471\n376\n654\n", options: piped, wants: Wants{Width: 2}, want: "comma/2 ragged"},
+		{text: "3,861\n1,471\n376\n654\n", options: piped, wants: ident.References{Width: 2}, want: "comma/2 ragged"},
 		{text: "1\n2\n", want: "tab/1"},
 		{text: "1\t\n2\t\n", want: "tab/1"},
 		{text: "name\nSmith, John\nDoe, Jane\n", wants: byName, want: "tab/1 name"},
 		{text: "name\nHong Kong\nNew York\n", wants: byName, want: "tab/1 name"},
 		{text: "name\nHong Kong\nNew York\n", options: headed, want: "tab/1 name"},
 		{text: "name\n\"Smith, John\"\nDoe\n", wants: byName, want: "tab/1 name quote:double"},
-		{text: "first name\nAda\nBo\n", wants: Wants{Names: []string{"first name"}}, want: "tab/1 first name"},
+		{text: "first name\nAda\nBo\n", wants: ident.References{Names: []string{"first name"}}, want: "tab/1 first name"},
 		{text: "remark\nok\nsmall, cheap\nbig, dear\nfine, then\n", options: headed, want: "tab/1 remark"},
 		{text: "when\n2024-01-31 10:00:00\n2024-02-01 11:30:00\n", want: "tab/1 when"},
 		{text: "std::vector\nstd::map\nstd::set\n", options: headless, want: "tab/1"},
 		{text: "price\n1,5\n2,25\n", want: askWhichOne},
-		{text: "price\n1,5\n2,25\n", wants: Wants{Names: []string{"price"}}, want: "tab/1 price"},
+		{text: "price\n1,5\n2,25\n", wants: ident.References{Names: []string{"price"}}, want: "tab/1 price"},
 		{text: "tags\nx,1\ny,2\n", options: piped, want: askWhichOne},
 		{text: "H,one\nD,1,2,3\nD,4,5,6\nD,7,8,9\nD,1,2,3,4\n", options: headed, want: "comma/2 H+one"},
 		{text: "# one\n# two\nthree\n", options: headless, want: "tab/1"},
@@ -171,7 +172,7 @@ func TestQuoting(t *testing.T) {
 		{text: "k,n\n\"Odd\" tales,1\nLow,2\n", want: "comma/2 k+n quote:none"},
 		{text: "k,n\n\"2\"x,1\nLow,2\n", want: "comma/2 k+n"},
 		{text: "k,n\n\"never closed,1\nLow,2\n", want: "comma/2 k+n"},
-		{text: "k,n\n\"a\",1\n", options: Options{Quote: table.NoQuotes}, want: "comma/2 k+n quote:none"},
+		{text: "k,n\n\"a\",1\n", options: Options{Quote: delimited.NoQuotes}, want: "comma/2 k+n quote:none"},
 	})
 }
 
@@ -231,8 +232,8 @@ func TestHeaders(t *testing.T) {
 		{text: "who,where\nname,Oslo\n", options: headed, wants: byName, want: "comma/2 who+where"},
 		{text: "id,v\n1,2\n", options: headless, want: "comma/2"},
 		{text: "1,2\n3,4\n", options: headed, want: "comma/2 1+2"},
-		{text: "a,b\n", wants: Wants{Headers: [][]string{{"A", "B"}}}, want: "comma/2 a+b"},
-		{text: "a,x\n", wants: Wants{Headers: [][]string{{"a", "b"}}}, want: askHeader},
+		{text: "a,b\n", wants: ident.References{Headers: [][]string{{"A", "B"}}}, want: "comma/2 a+b"},
+		{text: "a,x\n", wants: ident.References{Headers: [][]string{{"a", "b"}}}, want: askHeader},
 
 		// Of other forms.
 		{text: "a,b\n1,2,3\n4,5,6\n", want: "comma/3 +a+b"},
@@ -328,7 +329,7 @@ func TestFilesOfOneTable(t *testing.T) {
 		for _, text := range c.files {
 			samples = append(samples, sampleOf(text))
 		}
-		f, err := Sniff(samples, Options{FileName: "t"}, Wants{})
+		f, err := Sniff(samples, Options{FileName: "t"}, ident.References{})
 		if err == nil && describe(f) != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %q and %v, want %q", c.files, describe(f), err, c.want)
 		}
@@ -350,13 +351,13 @@ func FuzzSniff(f *testing.F) {
 			samples = append(samples, sample)
 		}
 		options := Options{Header: Answer(len(name) % 3), Lenient: n&8 != 0, HeaderRows: n >> 4 & 3, FileName: name}
-		found, err := Sniff(samples, options, Wants{Names: []string{name}, Key: n&3 - 1, Width: n >> 6 & 3})
+		found, err := Sniff(samples, options, ident.References{Names: []string{name}, Key: n&3 - 1, Width: n >> 6 & 3})
 		if err != nil || found.Width == 0 {
 			return
 		}
-		source := table.NewSource(strings.NewReader(text), false)
+		source := delimited.NewSource(strings.NewReader(text), false)
 		source.HoldEnd(0, func(last [][]byte, whole bool) (int, error) { return CountFooter(&found.Layout, last, whole) })
-		rows := table.NewReader(source, &found.Layout, true)
+		rows := delimited.NewReader(source, &found.Layout, true)
 		for rows.Next() {
 			for column, t := range found.Types {
 				value.NewReader(t).Read(rows.Field(column))

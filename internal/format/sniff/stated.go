@@ -8,8 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // DeclareLayout returns the options with which a verb tells a mapper all that it found.
@@ -33,7 +34,7 @@ func (f *Flags) DeclareLayout() []cli.Flag {
 
 // A statedLayout is what the options of DeclareLayout say.
 type statedLayout struct {
-	table.Layout
+	delimited.Layout
 	isStated bool
 	types    []*value.Type
 }
@@ -43,7 +44,7 @@ func (s *statedLayout) set(flag, text string) (err error) {
 	case "width":
 		s.isStated, err = true, s.setWidth(text)
 	case "names":
-		s.Names = append(s.Names, table.SplitNames(text)...)
+		s.Names = append(s.Names, ident.Split(text)...)
 	case "column-types":
 		err = s.addTypes(text)
 	case "title":
@@ -51,15 +52,15 @@ func (s *statedLayout) set(flag, text string) (err error) {
 	case "footer-line":
 		s.Footers = append(s.Footers, text)
 	case "comments":
-		s.Comments, err = choose(text, table.OddComments, table.AllComments)
+		s.Comments, err = choose(text, delimited.OddComments, delimited.AllComments)
 	case "rest":
-		s.Rest, err = choose(text, table.AfterFirst, table.BeforeLast)
+		s.Rest, err = choose(text, delimited.AfterFirst, delimited.BeforeLast)
 	case "padded":
 		s.Padded = true
 	case "ragged":
 		s.Ragged = true
 	case "find-footer":
-		s.Footer = table.UnseenFooter
+		s.Footer = delimited.UnseenFooter
 	case "find-header":
 		s.Unsampled = true
 	case "exact":
@@ -71,14 +72,14 @@ func (s *statedLayout) set(flag, text string) (err error) {
 }
 
 func (s *statedLayout) setWidth(text string) error {
-	tooMany := fmt.Errorf("want a number of columns, %d at most", table.MaxColumns)
+	tooMany := fmt.Errorf("want a number of columns, %d at most", delimited.MaxColumns)
 	widthText, spareText, _ := strings.Cut(text, "+")
 	width, err := strconv.ParseUint(widthText, 10, 16)
 	if err != nil {
 		return tooMany
 	}
 	spare, err := strconv.ParseUint("0"+spareText, 10, 16)
-	if err != nil || width+spare > table.MaxColumns {
+	if err != nil || width+spare > delimited.MaxColumns {
 		return tooMany
 	}
 	s.Width, s.Spare = int(width), int(spare)
@@ -86,7 +87,7 @@ func (s *statedLayout) setWidth(text string) error {
 }
 
 func (s *statedLayout) addTypes(text string) error {
-	types, err := value.ParseTypes(text, table.MaxColumns)
+	types, err := value.ParseTypes(text, delimited.MaxColumns)
 	for i := range types {
 		s.types = append(s.types, &types[i])
 	}
@@ -94,7 +95,7 @@ func (s *statedLayout) addTypes(text string) error {
 }
 
 // complete returns the layout with the user's options applied, or nil if none was stated.
-func (s *statedLayout) complete(o Options) (*table.Layout, error) {
+func (s *statedLayout) complete(o Options) (*delimited.Layout, error) {
 	switch {
 	case !s.isStated:
 		return nil, nil
@@ -103,7 +104,7 @@ func (s *statedLayout) complete(o Options) (*table.Layout, error) {
 	case s.types != nil && len(s.types) != s.Width:
 		return nil, fmt.Errorf("--column-types has %d types but --width is %d", len(s.types), s.Width)
 	}
-	l, usual := s.Layout, cmp.Or(o.Separator, table.Tab).Dialect()
+	l, usual := s.Layout, cmp.Or(o.Separator, delimited.Tab).Dialect()
 	l.Separator, l.Quote, l.Padded = usual.Separator, cmp.Or(o.Quote, usual.Quote), s.Padded || usual.Padded
 	if l.Encoding = o.Encoding; o.Footer != nil {
 		l.Footer = *o.Footer
@@ -113,7 +114,7 @@ func (s *statedLayout) complete(o Options) (*table.Layout, error) {
 }
 
 // Args returns the flags that give a mapper a layout for the named table.
-func Args(l *table.Layout, name string) []string {
+func Args(l *delimited.Layout, name string) []string {
 	var args []string
 	add := func(flag string, values ...string) {
 		for _, text := range values {
@@ -143,12 +144,12 @@ func Args(l *table.Layout, name string) []string {
 	}
 	add("rest", string(l.Rest))
 	toggle("ragged", l.Ragged)
-	add("names", table.JoinNames(l.Names)...)
+	add("names", ident.Join(l.Names)...)
 	add("column-types", value.FormatTypes(l.Types)...)
 	add("title", l.Titles...)
 	add("comments", string(l.Comments))
 	add("footer-line", l.Footers...)
-	toggle("find-footer", l.Footer == table.UnseenFooter)
+	toggle("find-footer", l.Footer == delimited.UnseenFooter)
 	toggle("find-header", l.Unsampled)
 	if l.Footer > 0 {
 		add("footer", strconv.Itoa(l.Footer))

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // mayStartAt is the quick part of titlesHold: all records before start differ from it in shape.
@@ -15,7 +15,7 @@ func (f *framer) mayStartAt(records []record, start int) bool {
 		return true
 	}
 	first, previous := records[start], records[start-1]
-	if f.Separator == table.Hive {
+	if f.Separator == delimited.Hive {
 		return false
 	}
 	inComments := first.isComment() && start+1 < len(records) && records[start+1].isComment()
@@ -25,7 +25,7 @@ func (f *framer) mayStartAt(records []record, start int) bool {
 	differs := func(r record) bool {
 		return r.isComment() || r.broken || r.width() != first.width() || r.filled() < first.filled() || f.isPhrase(r)
 	}
-	return count(records[:start], differs) == start || start == 1 && f.wants.namedCells(first) > 0
+	return count(records[:start], differs) == start || start == 1 && namedCells(f.wants, first) > 0
 }
 
 // titlesHold reports whether none of a reading's titles could be a row or the header.
@@ -81,7 +81,7 @@ func formTable(r *reading) bool {
 func (f *framer) isPhrase(r record) bool {
 	words := bytes.Fields(r.line()[:min(len(r.line()), 200)])
 	isLower := func(word []byte) bool { return shapeOf(word) == shape{hasLower: true} }
-	return f.Separator == table.Blanks && !r.hasTyped() && len(words) > 1 && shapeOf(words[0]).startsUpper &&
+	return f.Separator == delimited.Blanks && !r.hasTyped() && len(words) > 1 && shapeOf(words[0]).startsUpper &&
 		slices.ContainsFunc(words, isLower)
 }
 
@@ -104,7 +104,7 @@ func (t *titleJudge) holds(title record) bool {
 	switch {
 	case title.isComment() && !fits:
 		return true
-	case t.wants.namedCells(title) > 0 && t.r.named == 0:
+	case namedCells(t.wants, title) > 0 && t.r.named == 0:
 		return false
 	case title.isComment():
 		return t.holdsAsComment(title)
@@ -148,12 +148,12 @@ func (t *titleJudge) isProse(title record) bool {
 		return !title.hasTyped() && !t.isRowOtherwise(title) && !mayBeShortRow
 	}
 	wordsAboveNumbers := !title.hasTyped() && slices.ContainsFunc(t.rows, record.hasTyped)
-	return wordsAboveNumbers && (t.apart || t.Separator == table.Blanks)
+	return wordsAboveNumbers && (t.apart || t.Separator == delimited.Blanks)
 }
 
 // isRowOtherwise reports whether a line would be a row of the table, numbers and all, with another separator.
 func (t *titleJudge) isRowOtherwise(title record) bool {
-	return slices.ContainsFunc(separators, func(separator table.Separator) bool {
+	return slices.ContainsFunc(separators, func(separator delimited.Separator) bool {
 		row := parser{Dialect: separator.Dialect()}.parseLine(title.line())
 		return row.width() == t.r.width && row.hasTyped() && !bytes.Contains(title.line(), []byte(separator+" "))
 	})
@@ -177,7 +177,7 @@ func (t *titleJudge) holdsThoughPadded(title record) bool {
 }
 
 // namesColumns reports whether a comment is made of names rather than of a remark.
-func namesColumns(r record, separator table.Separator) bool {
+func namesColumns(r record, separator delimited.Separator) bool {
 	most := 3
 	if r.width() == 1 {
 		most = 1
@@ -185,7 +185,7 @@ func namesColumns(r record, separator table.Separator) bool {
 	isRemark := func(name string) bool {
 		return len(bytes.Fields([]byte(name))) > most || bytes.ContainsAny([]byte(name), ":#")
 	}
-	return !slices.ContainsFunc(r.names(), isRemark) && (separator != table.Blanks || !isSentence(r))
+	return !slices.ContainsFunc(r.names(), isRemark) && (separator != delimited.Blanks || !isSentence(r))
 }
 
 // isSentence reports whether a record's first word has a capital and none of the others does.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"relstream/internal/core/decimal"
 	"relstream/internal/core/value"
-	"relstream/internal/decimal"
 )
 
 var totalWords = strings.Fields("total totals subtotal sum overall summe gesamt gesamtsumme insgesamt totaal " +

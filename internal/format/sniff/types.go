@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"relstream/internal/core/value"
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // typedRows is how many rows, of all a table's files, give its columns their types.
-const typedRows = 4 * table.HeadLines
+const typedRows = 4 * delimited.HeadLines
 
 // A survey is what one column's cells show.
 type survey struct {
@@ -62,7 +62,7 @@ func (s *survey) kind() (kind value.Kind, mostly class) {
 }
 
 // findTypes gives each column its type: the one that --types declares, or else the one that the rows show.
-func findTypes(rows []record, l *table.Layout, o *Options) []value.Type {
+func findTypes(rows []record, l *delimited.Layout, o *Options) []value.Type {
 	if o.OwnSplit {
 		rows = nil
 	}
@@ -109,7 +109,7 @@ func (s *survey) findType(declared value.Type, isDeclared bool, h *habits) value
 
 // habits is what a table's columns show of its writer, who spells them all alike.
 type habits struct {
-	separator table.Separator
+	separator delimited.Separator
 	given     value.Mark
 	marks     []value.Mark
 	orders    map[byte][]value.Order // by the punctuation of the dates
@@ -203,7 +203,7 @@ func (d *dates) spell(t *value.Type, h *habits) {
 
 // Retype gives the columns of a verb's output the types that were stored for
 // them, or else those that its samples show, and then applies the flags.
-func Retype(l *table.Layout, stored []*value.Type, samples []Sample, o Options) {
+func Retype(l *delimited.Layout, stored []*value.Type, samples []Sample, o Options) {
 	var rows []record
 	for _, sample := range samples {
 		records, _ := parser{Dialect: l.Dialect, nulls: o.Nulls, exact: true}.parse(sample.Head)

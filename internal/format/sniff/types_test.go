@@ -4,13 +4,14 @@ import (
 	"strings"
 	"testing"
 
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
 )
 
 func typesOf(t *testing.T, text string, o Options) string {
 	t.Helper()
 	o.FileName, o.Header = "t.txt", No
-	f, err := Sniff([]Sample{sampleOf(text)}, o, Wants{})
+	f, err := Sniff([]Sample{sampleOf(text)}, o, ident.References{})
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}

@@ -3,7 +3,7 @@ package sniff
 import (
 	"slices"
 
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // measure finds how many columns a reading has, and what becomes of rows that have more or fewer.
@@ -29,7 +29,7 @@ func (f *framer) measure(r *reading, usual int) {
 		r.width, total = r.first.width(), r.first.width()
 	case headed:
 		r.width = max(used, r.first.used())
-	case f.Separator == "|", f.Separator == table.Tab && total == 2: // one ends each line, or is Hadoop's
+	case f.Separator == "|", f.Separator == delimited.Tab && total == 2: // one ends each line, or is Hadoop's
 		r.width = max(used, total-1)
 	default:
 		r.width = total
@@ -53,7 +53,7 @@ func (f *framer) headlessWidth(rows []record, usual int) int {
 // leavesOffCells reports whether the writer of some rows leaves off their empty
 // last cells. A few short rows are more likely damaged, and the last cut off.
 func (f *framer) leavesOffCells(rows []record, width int) bool {
-	if f.Separator == table.Blanks || f.options.OwnSplit {
+	if f.Separator == delimited.Blanks || f.options.OwnSplit {
 		return false
 	}
 	var short, full []record

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"relstream/internal/table"
+	"relstream/internal/format/delimited"
 )
 
 // weighText is for a text in the first row, which may differ from its column in type, letter case, length or repetition.
@@ -16,7 +16,7 @@ func (p profile) weighText(top cell) evidence {
 	if repeats := count(p.cells, func(c cell) bool { return bytes.Equal(c.text, top.text) }); repeats > 0 {
 		return recurring - evidence(min(math.Log(float64(repeats)), 2))
 	}
-	name := []byte(table.HeaderName(top.text, true))
+	name := []byte(delimited.HeaderName(top.text, true))
 	oddness := oddnessAsName(name)
 	switch {
 	case top.class == truth && p.truths > 0, isTypedList(top.text):

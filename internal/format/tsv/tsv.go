@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
 )
 
@@ -126,4 +127,13 @@ func (w *Writer) add(c byte, isInField bool) error {
 	}
 	w.buf = append(w.buf, '\\', codes[at])
 	return nil
+}
+
+// HeaderLine writes names as a line of TSV.
+func HeaderLine(names []string) []byte {
+	cells := make([]string, len(names))
+	for i, name := range names {
+		cells[i] = ident.EscapeBreaks(name)
+	}
+	return []byte(strings.Join(cells, "\t") + "\n")
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relstream/internal/codec"
+	"relstream/internal/format/codec"
 )
 
 // unpacker returns nil for a name that YARN would not unpack.

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"relstream/internal/command"
-	"relstream/internal/streamargs"
+	"relstream/internal/base/command"
+	"relstream/internal/base/streamargs"
 	"relstream/localrun/internal/engine"
 	"relstream/localrun/internal/jobconf"
 	"relstream/localrun/internal/local"

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/codec"
-	"relstream/internal/extsort"
+	"relstream/internal/core/extsort"
+	"relstream/internal/format/codec"
 )
 
 const (

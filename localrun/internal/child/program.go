@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"relstream/internal/binaries"
+	"relstream/internal/client/binaries"
 )
 
 // Find returns the program's path: in the working folder, then on PATH and, for one of our operators, beside localrun.

@@ -7,8 +7,8 @@ import (
 	"io"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/extsort"
-	"relstream/internal/simd"
+	"relstream/internal/core/extsort"
+	"relstream/internal/core/simd"
 	"relstream/localrun/internal/input"
 	"relstream/localrun/internal/jobconf"
 )

@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"relstream/internal/command"
-	"relstream/internal/extsort"
+	"relstream/internal/base/command"
+	"relstream/internal/core/extsort"
 	"relstream/localrun/internal/cache"
 	"relstream/localrun/internal/child"
 	"relstream/localrun/internal/input"

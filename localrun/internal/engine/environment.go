@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/operator"
+	"relstream/internal/task/operator"
 )
 
 // inherited are the caller's variables that a task sees. On YARN it sees none,

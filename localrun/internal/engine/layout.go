@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/simd"
+	"relstream/internal/core/simd"
 	"relstream/localrun/internal/jobconf"
 	"relstream/localrun/internal/keyfield"
 )

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/extsort"
+	"relstream/internal/core/extsort"
 	"relstream/localrun/internal/input"
 	"relstream/localrun/internal/jobconf"
 )

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"relstream/internal/command"
+	"relstream/internal/base/command"
 )
 
 // OutputExists is the error for an output folder that is already there.

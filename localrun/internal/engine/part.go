@@ -15,8 +15,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/codec"
-	"relstream/internal/simd"
+	"relstream/internal/core/simd"
+	"relstream/internal/format/codec"
 	"relstream/localrun/internal/jobconf"
 )
 

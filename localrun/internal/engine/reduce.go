@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/extsort"
+	"relstream/internal/core/extsort"
 	"relstream/localrun/internal/jobconf"
 	"relstream/localrun/internal/valueagg"
 )

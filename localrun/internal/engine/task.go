@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"relstream/internal/extsort"
+	"relstream/internal/core/extsort"
 	"relstream/localrun/internal/child"
 )
 

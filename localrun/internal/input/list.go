@@ -13,8 +13,8 @@ import (
 	"strings"
 	"syscall"
 
-	"relstream/internal/snapshot"
-	"relstream/internal/streamargs"
+	"relstream/internal/base/snapshot"
+	"relstream/internal/base/streamargs"
 )
 
 // A Format is an input format.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/codec"
+	"relstream/internal/format/codec"
 )
 
 const byteOrderMark = "\ufeff"

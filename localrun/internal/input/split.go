@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"relstream/internal/codec"
-	"relstream/internal/snapshot"
+	"relstream/internal/base/snapshot"
+	"relstream/internal/format/codec"
 )
 
 // MaxSplits is the most map tasks that a job may have.

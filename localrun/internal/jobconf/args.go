@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"relstream/internal/streamargs"
+	"relstream/internal/base/streamargs"
 )
 
 var errNoHDFS = errors.New("localrun reads and writes only local files; use hadooprun")

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"relstream/internal/codec"
-	"relstream/internal/command"
-	"relstream/internal/streamargs"
+	"relstream/internal/base/command"
+	"relstream/internal/base/streamargs"
+	"relstream/internal/format/codec"
 	"relstream/localrun/internal/cache"
 	"relstream/localrun/internal/input"
 	"relstream/localrun/internal/keyfield"

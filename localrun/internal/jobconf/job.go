@@ -3,7 +3,7 @@ package jobconf
 import (
 	"time"
 
-	"relstream/internal/codec"
+	"relstream/internal/format/codec"
 	"relstream/localrun/internal/cache"
 	"relstream/localrun/internal/input"
 	"relstream/localrun/internal/keyfield"

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/simd"
+	"relstream/internal/core/simd"
 	"relstream/localrun/internal/java"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"relstream/internal/progress"
+	"relstream/internal/client/progress"
 	"relstream/localrun/internal/engine"
 	"relstream/localrun/internal/jobconf"
 )

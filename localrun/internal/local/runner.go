@@ -13,13 +13,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"relstream/internal/binaries"
-	"relstream/internal/command"
-	"relstream/internal/join"
-	"relstream/internal/operator"
-	"relstream/internal/scratch"
-	"relstream/internal/streamargs"
-	"relstream/internal/verb"
+	"relstream/internal/base/command"
+	"relstream/internal/base/scratch"
+	"relstream/internal/base/streamargs"
+	"relstream/internal/client/binaries"
+	"relstream/internal/client/verb"
+	"relstream/internal/task/join"
+	"relstream/internal/task/operator"
 	"relstream/localrun/internal/engine"
 	"relstream/localrun/internal/jobconf"
 )
