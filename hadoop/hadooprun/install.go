@@ -21,10 +21,13 @@ type install struct {
 
 func (h *install) flags() []cli.Flag {
 	return []cli.Flag{
-		command.String(&h.hadoopFlag, "hadoop", "the `PATH` of the hadoop command (default: in $HADOOP_HOME/bin, or on PATH)"),
-		command.String(&h.jarFlag, "streaming-jar", "the `PATH` of hadoop-streaming.jar (default: $HADOOP_STREAMING_JAR, or in the install)"),
+		command.String(&h.hadoopFlag, "hadoop",
+			"the `PATH` of the hadoop command (default: in $HADOOP_HOME/bin, or on PATH)"),
+		command.String(&h.jarFlag, "streaming-jar",
+			"the `PATH` of hadoop-streaming.jar (default: $HADOOP_STREAMING_JAR, or in the install)"),
 		command.String(&h.queue, "queue", "submit to the YARN queue `NAME`"),
-		command.Choice(&h.arch, "arch", "ship binaries for one `ARCH` (default: all that are installed)", "amd64", "arm64", "native"),
+		command.Choice(&h.arch, "arch", "ship binaries for one `ARCH` (default: all that are installed)",
+			"amd64", "arm64", "native"),
 	}
 }
 
@@ -32,8 +35,8 @@ func (h *install) flags() []cli.Flag {
 var packagedHomes = []string{"/usr/lib/hadoop", "/usr/lib/hadoop-mapreduce", "/usr/local/hadoop", "/opt/hadoop"}
 
 func homesFromEnvironment() []string {
-	return slices.DeleteFunc([]string{os.Getenv("HADOOP_HOME"), os.Getenv("HADOOP_MAPRED_HOME"), os.Getenv("HADOOP_PREFIX")},
-		func(home string) bool { return home == "" })
+	homes := []string{os.Getenv("HADOOP_HOME"), os.Getenv("HADOOP_MAPRED_HOME"), os.Getenv("HADOOP_PREFIX")}
+	return slices.DeleteFunc(homes, func(home string) bool { return home == "" })
 }
 
 func (h *install) hadoop() (string, error) {
@@ -56,7 +59,8 @@ func (h *install) hadoop() (string, error) {
 	if i := slices.Index(places, "hadoop"); i >= 0 {
 		places[i] = "PATH"
 	}
-	return "", fmt.Errorf("cannot find the hadoop command; give --hadoop or set HADOOP_HOME. Looked in:\n  %s", strings.Join(places, "\n  "))
+	return "", fmt.Errorf("cannot find the hadoop command; give --hadoop or set HADOOP_HOME. Looked in:\n  %s",
+		strings.Join(places, "\n  "))
 }
 
 func (h *install) jar() (string, error) {
@@ -77,9 +81,8 @@ func (h *install) jar() (string, error) {
 		for _, dir := range []string{filepath.Join(home, "share", "hadoop", "tools", "lib"), home} {
 			entries, _ := os.ReadDir(dir) // most of these do not exist
 			for _, entry := range entries {
-				if file := entry.Name(); strings.HasPrefix(file, "hadoop-streaming") && strings.HasSuffix(file, ".jar") &&
-					!strings.Contains(file, "sources") && !strings.Contains(file, "test") {
-					return filepath.Abs(filepath.Join(dir, file))
+				if isStreamingJar(entry.Name()) {
+					return filepath.Abs(filepath.Join(dir, entry.Name()))
 				}
 			}
 			if !slices.Contains(looked, dir) {
@@ -87,14 +90,26 @@ func (h *install) jar() (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("cannot find hadoop-streaming*.jar; give --streaming-jar or set HADOOP_STREAMING_JAR. Looked in:\n  %s", strings.Join(looked, "\n  "))
+	return "", fmt.Errorf("cannot find hadoop-streaming*.jar; give --streaming-jar or set HADOOP_STREAMING_JAR. "+
+		"Looked in:\n  %s", strings.Join(looked, "\n  "))
 }
+
+// isStreamingJar tells the jar to run from those of its sources and tests.
+func isStreamingJar(file string) bool {
+	return strings.HasPrefix(file, "hadoop-streaming") && strings.HasSuffix(file, ".jar") &&
+		!strings.Contains(file, "sources") && !strings.Contains(file, "test")
+}
+
+// findJar is a shell's word for the streaming jar, on whichever machine it is run.
+const findJar = `"${HADOOP_STREAMING_JAR:-$(ls ` +
+	`"${HADOOP_HOME:-/usr/lib/hadoop}"/share/hadoop/tools/lib/hadoop-streaming*.jar ` +
+	`/usr/lib/hadoop*/hadoop-streaming.jar 2>/dev/null | head -n 1)}"`
 
 // jarCommand is the start of a command line to print. It needs no Hadoop here.
 func (h *install) jarCommand() string {
 	jar, err := h.jar()
 	if err != nil && h.jarFlag == "" {
-		return h.shellName() + ` jar "${HADOOP_STREAMING_JAR:-$(ls "${HADOOP_HOME:-/usr/lib/hadoop}"/share/hadoop/tools/lib/hadoop-streaming*.jar /usr/lib/hadoop*/hadoop-streaming.jar 2>/dev/null | head -n 1)}"`
+		return h.shellName() + " jar " + findJar
 	}
 	return h.shellName() + " jar " + command.ForShell(cmp.Or(jar, h.jarFlag))
 }

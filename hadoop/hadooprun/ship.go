@@ -46,7 +46,8 @@ func (h *install) ship(operator string) (files []verb.Shipped, call string, err 
 	}
 	switch len(files) {
 	case 0:
-		return nil, "", fmt.Errorf("there is no Linux build of %s in %s; use a release archive, or run GOOS=linux GOARCH=%s go install ./... in the checkout",
+		return nil, "", fmt.Errorf("there is no Linux build of %s in %s; "+
+			"use a release archive, or run GOOS=linux GOARCH=%s go install ./... in the checkout",
 			operator, filepath.Join(home, "linux_"+wanted), wanted)
 	case 1:
 		files[0].Name = operator
