@@ -33,7 +33,8 @@ func parseDeclarations(text, own string, tables []string) ([]Declaration, error)
 		}
 		name := strings.TrimSpace(item[:at])
 		if qualifier, rest, ok := strings.Cut(name, "."); ok && ident.Has(tables, qualifier) {
-			if name = rest; !ident.Same(qualifier, own) {
+			name = rest
+			if !ident.Same(qualifier, own) {
 				continue
 			}
 		}

@@ -24,12 +24,12 @@ type candidate struct {
 const margin = 0.1
 
 // chooseDialect returns the dialect that explains the samples best.
-func chooseDialect(samples []Sample, o *Options, wants *ident.References) (delimited.Dialect, error) {
+func chooseDialect(samples []Sample, o *Options, refs *ident.References) (delimited.Dialect, error) {
 	const most = 4
 	samples = samples[:min(len(samples), most)]
 	var candidates []candidate
-	for _, dialect := range dialects(samples, o, wants) {
-		if c := try(dialect, samples, o, wants); c.reading != nil {
+	for _, dialect := range dialects(samples, o, refs) {
+		if c := try(dialect, samples, o, refs); c.reading != nil {
 			candidates = append(candidates, c)
 		}
 	}
@@ -39,7 +39,7 @@ func chooseDialect(samples []Sample, o *Options, wants *ident.References) (delim
 	if o.Separator != "" {
 		return best(candidates).Dialect, nil
 	}
-	candidates, err := allowBlanks(candidates, o, wants)
+	candidates, err := allowBlanks(candidates, o, refs)
 	if err != nil {
 		return delimited.Dialect{}, err
 	}
@@ -52,7 +52,7 @@ func chooseDialect(samples []Sample, o *Options, wants *ident.References) (delim
 	if len(rivals) > 0 && fits && best(rivals).score > winner.score-margin {
 		return delimited.Dialect{}, askSeparator(winner, best(rivals))
 	}
-	if winner.mayBeLists(o.piped()) && wants.Width < 2 && !o.namedAs(".csv") {
+	if winner.mayBeLists(o.piped()) && refs.Width < 2 && !o.namedAs(".csv") {
 		return delimited.Dialect{}, askOneColumn(winner.Separator)
 	}
 	if winner.isOneColumn() {
@@ -69,11 +69,12 @@ func best(candidates []candidate) candidate {
 // mayBeLists reports whether rows of several widths, which no header names, could be one column of lists.
 func (r *reading) mayBeLists(piped bool) bool {
 	hasSingles := slices.ContainsFunc(r.rows(), func(row record) bool { return row.width() == 1 })
-	return r.Separator == "," && r.ragged && r.header != Yes && (hasSingles || piped)
+	return r.Separator == "," && r.ragged && r.header != HasHeader && (hasSingles || piped)
 }
 
 func askOneColumn(s delimited.Separator) error {
-	return fmt.Errorf("this could be one column, or columns separated by %s; give --separator tab or --separator %[1]s", s)
+	return fmt.Errorf("this could be one column, or columns separated by %s; "+
+		"give --separator tab or --separator %[1]s", s)
 }
 
 func askSeparator(a, b candidate) error {
@@ -90,7 +91,7 @@ func askSeparator(a, b candidate) error {
 }
 
 // dialects lists those that the flags and the bytes of the samples leave open, the usual quoting first.
-func dialects(samples []Sample, o *Options, wants *ident.References) []delimited.Dialect {
+func dialects(samples []Sample, o *Options, refs *ident.References) []delimited.Dialect {
 	has := func(text string) bool {
 		return slices.ContainsFunc(samples, func(s Sample) bool {
 			return slices.ContainsFunc(s.Lines, func(line []byte) bool { return bytes.Contains(line, []byte(text)) })
@@ -115,11 +116,13 @@ func dialects(samples []Sample, o *Options, wants *ident.References) []delimited
 		usual := separator.Dialect()
 		usual.Quote = cmp.Or(o.Quote, usual.Quote)
 		if separator == delimited.Blanks && o.Separator == "" {
-			usual.Rest = chooseRest(samples[0].Head, o, wants)
+			usual.Rest = chooseRest(samples[0].Head, o, refs)
 		}
 		all = append(all, usual)
+		quotingIsOpen := o.Quote == "" && separator != delimited.Hive && usual.Rest == ""
 		for _, quote := range quotes {
-			if other := usual; quote != usual.Quote && o.Quote == "" && separator != delimited.Hive && usual.Rest == "" {
+			if quotingIsOpen && quote != usual.Quote {
+				other := usual
 				other.Quote = quote
 				all = append(all, other)
 			}
@@ -129,8 +132,8 @@ func dialects(samples []Sample, o *Options, wants *ident.References) []delimited
 }
 
 // try scores a dialect by its reading of each sample, the longer ones counting for more.
-func try(dialect delimited.Dialect, samples []Sample, o *Options, wants *ident.References) (c candidate) {
-	f := framer{parser: parser{Dialect: dialect, nulls: o.Nulls}, options: o, wants: wants}
+func try(dialect delimited.Dialect, samples []Sample, o *Options, refs *ident.References) (c candidate) {
+	f := framer{parser: parser{Dialect: dialect, nulls: o.Nulls}, options: o, refs: refs}
 	lines, longest := 0, 0
 	for _, sample := range samples {
 		r := f.frame(sample.Head)
@@ -150,7 +153,7 @@ func try(dialect delimited.Dialect, samples []Sample, o *Options, wants *ident.R
 // allowBlanks applies the rule that blanks are the last choice. They separate
 // columns if the command speaks of a second one, and in a file that claims no
 // other format. In one that does, its numbers must bear them out.
-func allowBlanks(candidates []candidate, o *Options, wants *ident.References) ([]candidate, error) {
+func allowBlanks(candidates []candidate, o *Options, refs *ident.References) ([]candidate, error) {
 	byBlanks := func(c candidate) bool { return c.Separator == delimited.Blanks }
 	blanks := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !byBlanks(c) })
 	others := slices.DeleteFunc(slices.Clone(candidates), byBlanks)
@@ -158,7 +161,7 @@ func allowBlanks(candidates []candidate, o *Options, wants *ident.References) ([
 		return candidates, nil
 	}
 	b, rival := best(blanks), best(others)
-	asked := wants.Width > 1 || b.named > 0 && b.first.width() > 1
+	asked := refs.Width > 1 || b.named > 0 && b.first.width() > 1
 	lines := slices.Concat(b.titles, []record{b.first}, b.rest)
 	mostSplit := share(lines, func(r record) bool { return r.width() > 1 || r.isComment() }) >= 0.5
 	switch {
@@ -167,7 +170,7 @@ func allowBlanks(candidates []candidate, o *Options, wants *ident.References) ([
 	case asked:
 	case !mostSplit, rival.isOneColumn() && rival.isWhole():
 		return others, nil
-	case b.titleCouldHeadAll(wants) && typedShare(b.rest) == 0: // a name above phrases
+	case b.titleCouldHeadAll(refs) && typedShare(b.rest) == 0: // a name above phrases
 		return others, nil
 	case (o.namedAs(".csv") || o.namedAs(".tsv")) && !b.isRegularWithNumbers():
 		return others, nil
@@ -197,7 +200,10 @@ func (r *reading) isRegularWithNumbers() bool {
 	}
 	fitting, all := r.fit()
 	titled := slices.ContainsFunc(r.titles, func(title record) bool { return !title.isComment() })
-	return fitting >= 0.99*all && (typed >= 2 && (!titled || typed == r.width) || typed > 0 && r.evidence >= nameOverTyped-2)
+	isRegular := fitting >= 0.99*all
+	severalTyped := typed >= 2 && (!titled || typed == r.width)
+	typedUnderHeader := typed > 0 && r.evidence >= nameOverTyped-2
+	return isRegular && (severalTyped || typedUnderHeader)
 }
 
 // oneColumnDialect picks the rules for a table of one column. It may be a verb's
@@ -218,22 +224,23 @@ func oneColumnDialect(c candidate, head delimited.Head, o *Options) delimited.Di
 }
 
 // chooseRest applies the rule for a blank-separated table that is joined on its first or last column.
-func chooseRest(head delimited.Head, o *Options, wants *ident.References) delimited.Rest {
-	if wants.Width > 2 || wants.Key == 0 && wants.KeyName == "" {
+func chooseRest(head delimited.Head, o *Options, refs *ident.References) delimited.Rest {
+	if refs.Width > 2 || refs.Key == 0 && refs.KeyName == "" {
 		return ""
 	}
-	f := framer{parser: parser{Dialect: delimited.Blanks.Dialect(), nulls: o.Nulls}, options: o, wants: wants}
+	f := framer{parser: parser{Dialect: delimited.Blanks.Dialect(), nulls: o.Nulls}, options: o, refs: refs}
 	var header []string
 	r := f.frame(head)
-	if r != nil && r.header == Yes {
+	if r != nil && r.header == HasHeader {
 		header = r.first.names()
 	}
 	// Words above ragged rows are no names of columns: "factory name address id".
 	if len(header) > 2 && (r.named > 0 || usualWidth(r.rest, 1, len(header)) == len(header)) {
 		return ""
 	}
-	key := slices.IndexFunc(header, func(name string) bool { return ident.Same(name, wants.KeyName) }) + 1
-	switch key = cmp.Or(key, wants.Key); {
+	key := slices.IndexFunc(header, func(name string) bool { return ident.Same(name, refs.KeyName) }) + 1
+	key = cmp.Or(key, refs.Key)
+	switch {
 	case key == 1:
 		return delimited.AfterFirst
 	case key == ident.Last || key == 2 && len(header) == 2:

@@ -32,13 +32,13 @@ func frameFiles(samples []Sample, f framer) []*file {
 	pool := files[:min(len(files), pooledFiles)]
 	f.known = sharedHeader(pool)
 	for _, own := range files {
-		if own.evidence.answer() == Yes {
+		if own.evidence.choice() == HasHeader {
 			continue
 		}
 		f.others = nil
 		for _, other := range pool {
 			rows := other.rest
-			if other.header == No {
+			if other.header == NoHeader {
 				rows = other.rows()
 			}
 			if other != own {
@@ -52,11 +52,12 @@ func frameFiles(samples []Sample, f framer) []*file {
 
 // sharedHeader returns the first header that some file shows, or else a first row of words that two files have.
 func sharedHeader(files []*file) []string {
-	if i := slices.IndexFunc(files, func(f *file) bool { return f.header == Yes }); i >= 0 {
+	if i := slices.IndexFunc(files, func(f *file) bool { return f.header == HasHeader }); i >= 0 {
 		return files[i].first.names()
 	}
 	a, b := files[0], files[1]
-	if a.header == 0 && a.first.sameCells(b.first) && !slices.EqualFunc(a.rest, b.rest, record.sameCells) {
+	startAlike := a.header == undecided && a.first.sameCells(b.first)
+	if startAlike && !slices.EqualFunc(a.rest, b.rest, record.sameCells) {
 		return a.first.names()
 	}
 	return nil
@@ -64,14 +65,15 @@ func sharedHeader(files []*file) []string {
 
 // agreeOnHeader settles each file's first row, and returns the file that gives the table its shape.
 func agreeOnHeader(files []*file, o *Options) (*file, error) {
-	at := slices.IndexFunc(files, func(f *file) bool { return f.header == Yes })
+	at := slices.IndexFunc(files, func(f *file) bool { return f.header == HasHeader })
 	if at < 0 {
 		first := files[0]
-		if !o.Lenient && !slices.ContainsFunc(files, func(f *file) bool { return f.header == No }) {
-			return nil, fmt.Errorf("%w (%s); give --header or --no-header", ErrHeaderUnknown, phrase.Excerpt(first.first.line()))
+		if !o.Lenient && !slices.ContainsFunc(files, func(f *file) bool { return f.header == NoHeader }) {
+			return nil, fmt.Errorf("%w (%s); give --header or --no-header",
+				ErrHeaderUnknown, phrase.Excerpt(first.first.line()))
 		}
 		for _, f := range files {
-			f.header = No
+			f.header = NoHeader
 		}
 		return first, nil
 	}
@@ -80,13 +82,13 @@ func agreeOnHeader(files []*file, o *Options) (*file, error) {
 		if err := f.agreeWith(model, o); err != nil {
 			return nil, err
 		}
-		if f.header != Yes {
+		if f.header != HasHeader {
 			continue
 		}
 		more := min(max(o.HeaderRows-1, 0), len(f.rest))
 		f.titles, f.rest = append(slices.Clip(f.titles), f.rest[:more]...), f.rest[more:]
 	}
-	if o.Header == 0 && !o.Lenient && model.hasSecondHeader() {
+	if o.Header == undecided && !o.Lenient && model.hasSecondHeader() {
 		return nil, fmt.Errorf("the row under the header (%s) could be units or more names; "+
 			"give --header-rows 2 to leave it out, or --header to keep it", phrase.Excerpt(model.rest[0].line()))
 	}
@@ -97,15 +99,15 @@ func agreeOnHeader(files []*file, o *Options) (*file, error) {
 func (f *file) agreeWith(model *file, o *Options) error {
 	want := model.first.names()
 	if sameNames(want, f.first.names()) {
-		f.header = Yes
+		f.header = HasHeader
 		return nil
 	}
-	if f.header == No && (f.first.hasTyped() || namedCells(&ident.References{Names: want}, f.first) == 0) {
+	if f.header == NoHeader && (f.first.hasTyped() || namedCells(&ident.References{Names: want}, f.first) == 0) {
 		return nil
 	}
 	err := fmt.Errorf("%s starts with %s but %s with %s",
 		model.File, phrase.Excerpt(model.first.line()), f.File, phrase.Excerpt(f.first.line()))
-	if o.Header == Yes {
+	if o.Header == HasHeader {
 		return fmt.Errorf("%w; --header says that every file has the same header", err)
 	}
 	return fmt.Errorf("%w; the files of a table need the same columns in the same order: "+

@@ -69,8 +69,9 @@ func (f *Flags) For(name string, tables []string) (Settings, error) {
 	for _, own := range []bool{false, true} { // a table's own options win
 		for _, o := range f.given {
 			target, text, err := o.target(tables)
+			applies := !own && target == "" || own && target != "" && ident.Same(target, name)
 			switch {
-			case err != nil || (target != "") != own || own && !ident.Same(target, name):
+			case err != nil || !applies:
 			case o.flag == "types":
 				var more []Declaration
 				more, err = parseDeclarations(text, name, tables)
@@ -117,11 +118,11 @@ func (o *Options) set(flag, text string) (err error) {
 	case "quote":
 		o.Quote, err = choose(text, delimited.DoubleQuotes, delimited.BackslashQuotes, delimited.NoQuotes)
 	case "header":
-		o.Header = Yes
+		o.Header = HasHeader
 	case "no-header":
-		o.Header = No
+		o.Header = NoHeader
 	case "header-rows":
-		o.Header = Yes
+		o.Header = HasHeader
 		o.HeaderRows, err = parseCount(text, 1)
 	case "footer":
 		o.Footer = new(int)

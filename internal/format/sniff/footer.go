@@ -55,7 +55,8 @@ func parseEnd(l *delimited.Layout, lines [][]byte) []record {
 	records, _ := parser{Dialect: l.Dialect}.parse(delimited.Head{Lines: lines, Whole: true})
 	return slices.DeleteFunc(records, func(r record) bool {
 		isTitle := slices.ContainsFunc(l.Titles, func(title string) bool { return title == string(r.line()) })
-		return isTitle || l.Comments.Skips(r.line(), r.width() == l.Width) || l.Names != nil && sameNames(r.names(), l.Names)
+		isHeader := l.Names != nil && sameNames(r.names(), l.Names)
+		return isTitle || isHeader || l.Comments.Skips(r.line(), r.width() == l.Width)
 	})
 }
 

@@ -23,14 +23,15 @@ const (
 	commonName    evidence = 1.5
 )
 
-func (e evidence) answer() Answer {
+// choice is what the evidence says of a first row, if it is decisive.
+func (e evidence) choice() HeaderChoice {
 	switch {
 	case e >= decisive:
-		return Yes
+		return HasHeader
 	case e <= -decisive:
-		return No
+		return NoHeader
 	}
-	return 0
+	return undecided
 }
 
 // novelty is the evidence of a trait that none of n cells has.
@@ -47,26 +48,27 @@ func weigh(first record, rows []record) evidence {
 	if len(rows) > 0 && slices.ContainsFunc(labelRuns(rows[0]), label.isEven) { // then rows are like that too
 		clear(labels)
 	}
-	for i, top := range first.cells {
+	for i, heading := range first.cells {
 		below := newProfile(column(rows, i))
 		var part evidence
 		switch {
-		case top.class.isMissing():
-			gaps = min(gaps, below.weighGap(top, i == 0 && first.filled() == first.width()-1))
-			if i == 0 && len(top.text) == 0 && below.countsRows() {
+		case heading.class.isMissing():
+			gaps = min(gaps, below.weighGap(heading, i == 0 && first.filled() == first.width()-1))
+			if i == 0 && len(heading.text) == 0 && below.countsRows() {
 				part = commonName
 			}
-		case top.class == number:
-			part = below.weighNumber(top, labels[i])
-			hasPlainNumber = hasPlainNumber || (labels[i] == noLabel || labels[i] == steps) && !isYear(top)
-		case top.class == date:
+		case heading.class == number:
+			part = below.weighNumber(heading, labels[i])
+			isPlain := (labels[i] == noLabel || labels[i] == steps) && !isYear(heading)
+			hasPlainNumber = hasPlainNumber || isPlain
+		case heading.class == date:
 			part = below.weighDate()
 		default:
-			part = below.weighText(top)
-			if seen[string(top.text)] { // a copy of a column says nothing new
+			part = below.weighText(heading)
+			if seen[string(heading.text)] { // a copy of a column says nothing new
 				part = min(part, 0)
 			}
-			seen[string(top.text)], hasCommonName = true, hasCommonName || isCommonName(top.text)
+			seen[string(heading.text)], hasCommonName = true, hasCommonName || isCommonName(heading.text)
 		}
 		hasValue = hasValue || part == likeItsColumn
 		total, strongest = total+part, max(strongest, part)
@@ -150,11 +152,11 @@ func (p profile) countsRows() bool {
 }
 
 // weighGap is for a first cell that is missing. A placeholder is never evidence for a header.
-func (p profile) weighGap(top cell, mayHeadRowNames bool) evidence {
+func (p profile) weighGap(heading cell, mayHeadRowNames bool) evidence {
 	switch {
-	case mayHeadRowNames && len(top.text) == 0, len(p.values) == 0 && len(top.text) == 0:
+	case mayHeadRowNames && len(heading.text) == 0, len(p.values) == 0 && len(heading.text) == 0:
 		return 0
-	case p.isTyped(), string(top.text) == `\N`:
+	case p.isTyped(), string(heading.text) == `\N`:
 		return missingNumber
 	}
 	return missingNumber / 3
@@ -172,20 +174,20 @@ func (p profile) weighDate() evidence {
 
 // weighNumber is for a number in the first row. It can be a name if it is a year or
 // one of a run, and its column has none like it.
-func (p profile) weighNumber(top cell, run label) evidence {
+func (p profile) weighNumber(heading cell, run label) evidence {
 	n := len(p.values)
 	switch {
-	case p.numbers == 0 && (run != noLabel || isYear(top)):
+	case p.numbers == 0 && (run != noLabel || isYear(heading)):
 		return novelty(n)
 	case p.numbers == 0:
 		return 0
-	case hasSign(top) && !slices.ContainsFunc(p.values, hasSign):
+	case hasSign(heading) && !slices.ContainsFunc(p.values, hasSign):
 		return novelty(n)
-	case run == pair && 10*p.wholes() > p.numbers, run == noLabel && !isYear(top),
-		isYear(top) && share(p.values, isYear) > 0.5:
+	case run == pair && 10*p.wholes() > p.numbers, run == noLabel && !isYear(heading),
+		isYear(heading) && share(p.values, isYear) > 0.5:
 		return likeItsColumn
 	}
-	unlike := p.lacksLikesOf(top)
+	unlike := p.lacksLikesOf(heading)
 	switch {
 	case unlike && run != steps && run != noLabel:
 		return novelty(n)
@@ -200,8 +202,8 @@ func (p profile) weighNumber(top cell, run label) evidence {
 }
 
 // lacksLikesOf reports whether a whole number stands out: among fractions, or by its size.
-func (p profile) lacksLikesOf(top cell) bool {
-	own := approximate(top)
+func (p profile) lacksLikesOf(heading cell) bool {
+	own := approximate(heading)
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, c := range p.values {
 		if c.class == number {

@@ -19,7 +19,8 @@ func countNotes(records []record, l *delimited.Layout) int {
 		start--
 	}
 	for ; start < len(records); start++ {
-		if n.learn(records[:start]); n.allAreNotes(records[start:]) {
+		n.learn(records[:start])
+		if n.allAreNotes(records[start:]) {
 			break
 		}
 	}
@@ -42,11 +43,14 @@ func (n *noteJudge) fits(r record) bool {
 }
 
 func (n *noteJudge) mayBeNote(r record) bool {
-	if r.cells[0].class.isTyped() && r.width() > 1 || bytes.Count(bytes.Join(r.lines, nil), quote)%2 == 1 {
+	startsAsRow := r.cells[0].class.isTyped() && r.width() > 1
+	if startsAsRow || hasOpenQuote(r) {
 		return false
 	}
 	return !n.fits(r) || r.used() == 1 || hasNoteLead(r.line()) && !r.hasTyped()
 }
+
+func hasOpenQuote(r record) bool { return bytes.Count(bytes.Join(r.lines, nil), quote)%2 == 1 }
 
 func (n *noteJudge) learn(rows []record) {
 	first := newProfile(column(rows, 0))
@@ -85,7 +89,8 @@ func (n *noteJudge) startsNotes(r record) bool {
 	case apart:
 		return isText && (words > 1 || n.firstTyped)
 	}
-	return !n.hasLoneCells && isText && words >= 4 && (n.firstTyped || len(r.cells[0].text) > 2*n.longestFirst)
+	unlikeItsColumn := n.firstTyped || len(r.cells[0].text) > 2*n.longestFirst
+	return !n.hasLoneCells && isText && words >= 4 && unlikeItsColumn
 }
 
 // wordCount counts the words that a record starts with.
@@ -97,8 +102,9 @@ func wordCount(r record) int {
 }
 
 var noteLeads = []string{
-	"source:", "sources:", "note:", "notes:", "footnote", "quelle:", "data source", "data from ", "copyright ", "©", "(c) ",
-	"generated ", "exported ", "created on", "last updated", "end of ", "注：", "数据来源",
+	"source:", "sources:", "note:", "notes:", "footnote", "quelle:", "data source", "data from ",
+	"copyright ", "©", "(c) ", "generated ", "exported ", "created on", "last updated", "end of ",
+	"注：", "数据来源",
 }
 
 // hasNoteLead reports whether a line starts as notes do, or counts the rows as a database's client does.

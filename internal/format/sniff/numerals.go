@@ -57,11 +57,13 @@ func (n *numerals) add(text []byte) {
 	if decimal.IsNumber(digits) {
 		return
 	}
-	if n.grouped++; hasComma {
+	n.grouped++
+	switch {
+	case hasComma:
 		n.withCommas++
-	} else if isAddress(text) {
+	case isAddress(text):
 		n.addresses++
-	} else if isInThrees(text) {
+	case isInThrees(text):
 		n.inThrees++
 	}
 }
@@ -124,7 +126,8 @@ func (n *numerals) spell(t *value.Type, h *habits) {
 	}
 	areLabels := !t.Declared && n.ledger == n.all && n.smallWholes == n.all // (1), (2) and so on
 	t.Ledger = t.Ledger || n.ledger > 0 && t.Kind == value.Number && !areLabels
-	if t.Mark = cmp.Or(t.Mark, h.given); t.Mark == "" {
+	t.Mark = cmp.Or(t.Mark, h.given)
+	if t.Mark == "" {
 		var markIsSure bool
 		t.Mark, markIsSure = n.findMark(h)
 		sure = sure && markIsSure
@@ -137,16 +140,19 @@ func (n *numerals) findMark(h *habits) (mark value.Mark, sure bool) {
 	if n.mayBeLists(h.separator) || n.mayBeNames() || n.onlyPoint > 0 && n.onlyComma > 0 {
 		return "", false
 	}
-	switch mark = n.evidentMark(); {
+	mark = n.evidentMark()
+	switch {
 	case mark != "":
 	case n.eitherComma > 0 && n.eitherPoint > 0:
 		return "", false
 	case n.eitherComma > 0:
-		if mark = n.markOfThreeDigits(value.Point, h); mark == "" {
+		mark = n.markOfThreeDigits(value.Point, h)
+		if mark == "" {
 			return "", false
 		}
 	case n.eitherPoint > 0 && n.pointMayGroup(h):
-		if mark = n.markOfThreeDigits(value.Comma, h); mark == "" {
+		mark = n.markOfThreeDigits(value.Comma, h)
+		if mark == "" {
 			return "", false
 		}
 	default:

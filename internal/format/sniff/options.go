@@ -15,7 +15,7 @@ import (
 type Options struct {
 	Separator  delimited.Separator
 	Quote      delimited.Quote
-	Header     Answer
+	Header     HeaderChoice
 	HeaderRows int
 	Footer     *int
 	Encoding   string
@@ -32,13 +32,14 @@ type Options struct {
 	KeepEmpty bool
 }
 
-// An Answer is yes, no or, if zero, unknown.
-type Answer int8
+// A HeaderChoice says whether a table's first row is a header. The zero value leaves that open.
+type HeaderChoice int8
 
-// The known answers.
+// The choices.
 const (
-	Yes Answer = iota + 1
-	No
+	undecided HeaderChoice = iota
+	HasHeader
+	NoHeader
 )
 
 func (o *Options) piped() bool { return o.FileName == "" }
@@ -50,11 +51,12 @@ func (o *Options) namedAs(suffix string) bool {
 }
 
 // namedCells counts the cells of a record that the command names.
-func namedCells(w *ident.References, r record) int {
-	if len(w.Names)+len(w.Guesses) == 0 {
+func namedCells(refs *ident.References, r record) int {
+	if len(refs.Names)+len(refs.Guesses) == 0 {
 		return 0
 	}
-	return count(r.names(), func(name string) bool { return ident.Has(w.Names, name) || ident.Has(w.Guesses, name) })
+	isNamed := func(name string) bool { return ident.Has(refs.Names, name) || ident.Has(refs.Guesses, name) }
+	return count(r.names(), isNamed)
 }
 
 func sameNames(a, b []string) bool {

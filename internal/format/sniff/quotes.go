@@ -53,7 +53,9 @@ func hasLoneQuote(text []byte) bool {
 // startsWithQuotation reports whether text is like "Weird" tales.
 func startsWithQuotation(text []byte) bool {
 	inside, after, closed := bytes.Cut(bytes.TrimPrefix(text, quote), quote)
-	return text[0] == '"' && closed && len(inside) > 0 && len(after) > 1 && bytes.IndexByte([]byte(" :-.!?"), after[0]) >= 0
+	hasQuotation := text[0] == '"' && closed && len(inside) > 0
+	proseFollows := len(after) > 1 && bytes.IndexByte([]byte(" :-.!?"), after[0]) >= 0
+	return hasQuotation && proseFollows
 }
 
 // showsQuoting reports whether the writer of some TSV quotes fields: where it
@@ -66,7 +68,8 @@ func showsQuoting(records []record) bool {
 			switch {
 			case isQuoted(c.text):
 				quotedTexts[column]++
-				if quoted++; bytes.ContainsAny(c.text[1:len(c.text)-1], `",`) {
+				quoted++
+				if bytes.ContainsAny(c.text[1:len(c.text)-1], `",`) {
 					needed++
 				}
 			case c.class != text:

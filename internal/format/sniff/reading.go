@@ -16,8 +16,8 @@ type reading struct {
 	rest   []record // the rows after it, and the lines among them that do not fit
 
 	evidence evidence
-	named    int    // how many of the first record's cells the command names
-	header   Answer // by all that is known
+	named    int          // how many of the first record's cells the command names
+	header   HeaderChoice // by all that is known
 
 	width, spare int
 	ragged       bool
@@ -27,11 +27,14 @@ type reading struct {
 
 // rows returns the records that are meant as rows, whether they fit or not.
 func (r *reading) rows() []record {
-	if r.header == Yes {
+	if r.header == HasHeader {
 		return r.rest
 	}
 	return append([]record{r.first}, r.rest...)
 }
+
+// showsHeader reports whether the command's names, or the evidence, show that the first record is a header.
+func (r *reading) showsHeader() bool { return r.named > 0 || r.evidence.choice() == HasHeader }
 
 func (r *reading) names() []string {
 	names := r.first.names()
@@ -59,9 +62,11 @@ func (r *reading) hadoopsTab() int {
 // fit is how many records are the header or rows that fit, and how many there are. A short row explains less.
 func (r *reading) fit() (fitting, all float64) {
 	for i, row := range append([]record{r.first}, r.rest...) {
+		lacksSpare := r.header == HasHeader && row.width() == r.width-r.spare
+		isShortHeader := i == 0 && (r.rowNames || lacksSpare)
 		switch {
 		case r.swallowsRows(row):
-		case r.fits(row), i == 0 && r.rowNames, i == 0 && r.header == Yes && row.width() == r.width-r.spare:
+		case r.fits(row), isShortHeader:
 			fitting++
 		case r.ragged && row.width() < r.width && !row.broken:
 			fitting += 0.8
@@ -73,14 +78,15 @@ func (r *reading) fit() (fitting, all float64) {
 // swallowsRows reports whether quotes in TSV join lines that are whole rows by themselves.
 func (r *reading) swallowsRows(row record) bool {
 	isRow := func(line []byte) bool { return bytes.Count(line, []byte{'\t'}) == r.width-1 }
-	return len(row.lines) > 1 && r.Separator == delimited.Tab && isRow(row.line()) && isRow(row.lines[len(row.lines)-1])
+	joinsLines := len(row.lines) > 1 && r.Separator == delimited.Tab
+	return joinsLines && isRow(row.line()) && isRow(row.lines[len(row.lines)-1])
 }
 
 // A framer finds the table among the records of a sample.
 type framer struct {
 	parser
 	options *Options
-	wants   *ident.References
+	refs    *ident.References
 	// known is the header of the table's other files, and others are their rows.
 	known  []string
 	others []record
@@ -88,6 +94,11 @@ type framer struct {
 
 // maxTitles is how many records above a table, comments aside, can be titles.
 const maxTitles = 40
+
+// mayBeHeaded reports whether a reading has a header, or the user will be asked whether it has.
+func (f *framer) mayBeHeaded(r *reading) bool {
+	return r.header == HasHeader || r.header == undecided && !f.options.Lenient
+}
 
 // frame returns the best reading of a sample by the framer's dialect, or nil if it has no records.
 func (f *framer) frame(head delimited.Head) *reading {
@@ -178,13 +189,17 @@ func commentsAmong(rows []record) delimited.Comments {
 // short, above rows with names of their own.
 func (f *framer) hasRowNames(r *reading, usual int) bool {
 	first := r.first
-	switch {
-	case usual != first.width()+1 || first.filled() < first.width() || first.isComment() || f.options.Header == No:
+	isOneShort := usual == first.width()+1 && first.filled() == first.width()
+	if !isOneShort || first.isComment() || f.options.Header == NoHeader {
 		return false
-	case !first.quoted && slices.ContainsFunc(first.cells, func(c cell) bool { return c.class == number && !isYear(c) }):
-		return false
-	case !first.quoted && (first.width() == 1 || len(r.rest) < 2 || f.Separator == delimited.Blanks && isSentence(first)):
-		return false
+	}
+	if !first.quoted {
+		hasValue := slices.ContainsFunc(first.cells, func(c cell) bool { return c.class == number && !isYear(c) })
+		showsTooLittle := first.width() == 1 || len(r.rest) < 2
+		readsAsTitle := f.Separator == delimited.Blanks && isSentence(first)
+		if hasValue || showsTooLittle || readsAsTitle {
+			return false
+		}
 	}
 	seen, usesLast := map[string]bool{}, false
 	for _, row := range r.rest {
@@ -204,7 +219,7 @@ func (f *framer) cutsProse(r record) bool {
 
 // judge says whether the first record is a header.
 func (f *framer) judge(r *reading, usual int) {
-	r.evidence, r.named = weigh(r.first, f.aligned(r, usual)), namedCells(f.wants, r.first)
+	r.evidence, r.named = weigh(r.first, f.aligned(r, usual)), namedCells(f.refs, r.first)
 	switch {
 	case r.rowNames && r.first.quoted:
 		r.evidence += decisive
@@ -216,17 +231,20 @@ func (f *framer) judge(r *reading, usual int) {
 	}
 	names := r.first.names()
 	isOthers := func(header []string) bool { return sameNames(header, names) }
-	if f.known != nil && isOthers(f.known) || r.evidence.answer() == 0 && slices.ContainsFunc(f.wants.Headers, isOthers) {
+	headsOtherFile := f.known != nil && isOthers(f.known)
+	headsOtherTable := slices.ContainsFunc(f.refs.Headers, isOthers)
+	if headsOtherFile || headsOtherTable && r.evidence.choice() == undecided {
 		r.evidence = max(r.evidence, nameOverTyped)
 	}
-	switch r.header = f.options.Header; {
-	case r.header != 0:
+	switch {
+	case f.options.Header != undecided:
+		r.header = f.options.Header
 	case r.named > 0:
-		r.header = Yes
+		r.header = HasHeader
 	default:
-		r.header = r.evidence.answer()
+		r.header = r.evidence.choice()
 	}
-	r.rowNames = r.rowNames && r.header != No && (r.header == Yes || !f.options.Lenient)
+	r.rowNames = r.rowNames && r.header != NoHeader && (r.header == HasHeader || !f.options.Lenient)
 }
 
 // aligned returns the rows to hold the first record against, with each cell under the name that it would have.

@@ -152,19 +152,22 @@ func (p parser) parse(head delimited.Head) (records []record, endsOpen bool) {
 			err = s.Feed(head.Lines[i])
 		}
 		if s.Open && !delimited.IsComment(head.Lines[first]) && !head.Whole {
-			if endsOpen = true; len(records) >= enough {
+			endsOpen = true
+			if len(records) >= enough {
 				break
 			}
 		}
 		broken := err != nil || s.Open
-		if s.Open = false; broken {
+		s.Open = false
+		if broken {
 			i = first
 		} else if !p.exact && s.IsEmpty(p.blankRowWidth(s)) {
 			afterGap = true
 			continue
 		}
 		records = append(records, record{
-			lines: head.Lines[first : i+1], index: first, cells: p.cells(s), quoted: s.Quoted, broken: broken, afterGap: afterGap,
+			lines: head.Lines[first : i+1], index: first, cells: p.cells(s),
+			quoted: s.Quoted, broken: broken, afterGap: afterGap,
 		})
 		afterGap = false
 	}

@@ -37,10 +37,10 @@ func (f *framer) score(r *reading) float64 {
 	default:
 		score += 0.1*typedShare(rows) - 0.5*f.strayShare(rows) - f.doubt(r, rows)
 	}
-	if r.header == Yes && r.named > 0 {
+	if r.header == HasHeader && r.named > 0 {
 		score += 1 + 0.2*min(float64(r.named-1), 1)
 	}
-	if r.width < f.wants.Width {
+	if r.width < f.refs.Width {
 		score--
 	}
 	return score - f.quoteCost(r)
@@ -49,7 +49,7 @@ func (f *framer) score(r *reading) float64 {
 // titleCost counts the titles as lines that are not explained, though hardly so if a header marks their end.
 func (f *framer) titleCost(r *reading) float64 {
 	titles := float64(count(r.titles, func(title record) bool { return !title.isComment() }))
-	if r.named > 0 || r.evidence.answer() == Yes {
+	if r.showsHeader() {
 		return titles / 20
 	}
 	return titles / 2
@@ -93,7 +93,9 @@ func (f *framer) strays(r record) (n int) {
 
 // doubt is what speaks against a separator that values often contain.
 func (f *framer) doubt(r *reading, rows []record) (cost float64) {
-	hasOtherSeparator := func(title record) bool { return !title.isComment() && title.width() == 1 && f.strays(title) > 0 }
+	hasOtherSeparator := func(title record) bool {
+		return !title.isComment() && title.width() == 1 && f.strays(title) > 0
+	}
 	if slices.ContainsFunc(r.titles, hasOtherSeparator) {
 		cost += 0.35 // that line is more likely a header with another separator
 	}
@@ -104,20 +106,21 @@ func (f *framer) doubt(r *reading, rows []record) (cost float64) {
 		return cost + 0.65
 	}
 	all := append([]record{r.first}, rows...)
-	inProse, inNumbers := f.alwaysBetween(all, isProseBreak), r.Separator == "," && f.alwaysBetween(all, isNumberBreak)
+	inProse := f.alwaysBetween(all, isProseBreak)
+	inNumbers := r.Separator == "," && f.alwaysBetween(all, isNumberBreak)
 	hasBlanks := share(rows, func(row record) bool { return bytes.Contains(row.line(), []byte(" ")) }) == 1
 	if inProse || inNumbers && hasBlanks && !f.options.namedAs(".csv") {
 		cost += 0.15
 	}
-	if r.titleCouldHeadAll(f.wants) && (inProse || inNumbers || f.options.piped()) {
+	if r.titleCouldHeadAll(f.refs) && (inProse || inNumbers || f.options.piped()) {
 		cost += 0.45
 	}
 	return cost
 }
 
 // titleCouldHeadAll reports whether the first title could as well be the header of one column.
-func (r *reading) titleCouldHeadAll(wants *ident.References) bool {
-	if len(r.titles) == 0 || r.first.afterGap || r.named > 0 || r.evidence.answer() == Yes || wants.Width > 1 {
+func (r *reading) titleCouldHeadAll(refs *ident.References) bool {
+	if len(r.titles) == 0 || r.first.afterGap || r.showsHeader() || refs.Width > 1 {
 		return false
 	}
 	title := r.titles[0]

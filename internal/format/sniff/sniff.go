@@ -47,17 +47,17 @@ type Findings struct {
 }
 
 // Sniff settles a table's layout from the heads of its files. It reads nothing.
-func Sniff(samples []Sample, o Options, wants ident.References) (Findings, error) {
+func Sniff(samples []Sample, o Options, refs ident.References) (Findings, error) {
 	f := Findings{Layout: delimited.Layout{Encoding: o.Encoding}}
 	samples = f.trimSamples(samples, &o)
 	for _, d := range o.Types {
-		wants.Guesses = append(slices.Clip(wants.Guesses), d.Column)
+		refs.Guesses = append(slices.Clip(refs.Guesses), d.Column)
 	}
 	var err error
-	if f.Dialect, err = chooseDialect(samples, &o, &wants); err != nil {
+	if f.Dialect, err = chooseDialect(samples, &o, &refs); err != nil {
 		return f, err
 	}
-	files := frameFiles(samples, framer{parser: parser{Dialect: f.Dialect, nulls: o.Nulls}, options: &o, wants: &wants})
+	files := frameFiles(samples, framer{parser: parser{Dialect: f.Dialect, nulls: o.Nulls}, options: &o, refs: &refs})
 	if len(files) == 0 {
 		return f, nil
 	}
@@ -65,7 +65,7 @@ func Sniff(samples []Sample, o Options, wants ident.References) (Findings, error
 	if err != nil {
 		return f, err
 	}
-	f.takeShape(model, files, &o, &wants)
+	f.takeShape(model, files, &o, &refs)
 	rows, err := f.takeRows(files, &o)
 	if err != nil {
 		return f, err
@@ -101,7 +101,8 @@ func (f *Findings) trimSamples(samples []Sample, o *Options) []Sample {
 func statedSeparator(line []byte) (delimited.Separator, bool) {
 	const start = "sep="
 	line = bytes.Trim(line, `" `)
-	if len(line) <= len(start) || len(line) > delimited.MaxColumns || !bytes.EqualFold(line[:len(start)], []byte(start)) {
+	lengthFits := len(line) > len(start) && len(line) <= delimited.MaxColumns
+	if !lengthFits || !bytes.EqualFold(line[:len(start)], []byte(start)) {
 		return "", false
 	}
 	separator := string([]rune(string(line[len(start):]))[0])
@@ -109,24 +110,26 @@ func statedSeparator(line []byte) (delimited.Separator, bool) {
 }
 
 // takeShape sets the width and the header.
-func (f *Findings) takeShape(model *file, files []*file, o *Options, wants *ident.References) {
+func (f *Findings) takeShape(model *file, files []*file, o *Options, refs *ident.References) {
 	shape := *model.reading
 	if len(files) > 1 {
 		shape.rest = nil
 		for _, file := range files[:min(len(files), pooledFiles)] {
 			shape.rest = append(shape.rest, file.rows()...)
 		}
-		framer := framer{parser: shape.parser, options: o, wants: wants}
+		framer := framer{parser: shape.parser, options: o, refs: refs}
 		framer.measure(&shape, framer.usualWidth(&shape))
 	}
 	whole := !slices.ContainsFunc(files, func(file *file) bool { return !file.Whole })
-	if shape.spare > 0 && !whole && shape.first.width() == shape.width+shape.spare && !shape.isOneColumn() {
-		if f.MayWiden = wants.All && !o.KeepEmpty; !f.MayWiden && share(shape.rest, shape.hasAllSpare) == 1 {
+	firstHasSpare := shape.spare > 0 && shape.first.width() == shape.width+shape.spare
+	if firstHasSpare && !whole && !shape.isOneColumn() {
+		f.MayWiden = refs.All && !o.KeepEmpty
+		if !f.MayWiden && share(shape.rest, shape.hasAllSpare) == 1 {
 			shape.width, shape.spare = shape.width+shape.spare, 0
 		}
 	}
 	f.Width, f.Spare, f.Ragged = shape.width, shape.spare, shape.ragged
-	if model.header == Yes {
+	if model.header == HasHeader {
 		f.Names = shape.names()
 	}
 }
@@ -166,9 +169,8 @@ func (f *Findings) takeRows(files []*file, o *Options) (all []record, err error)
 
 // isNames reports whether all of a row's cells are names of the header, so that it says nothing of their types.
 func (f *Findings) isNames(row record) bool {
-	return f.Names != nil && !row.hasTyped() && row.filled() > 0 && !slices.ContainsFunc(row.cells, func(c cell) bool {
-		return len(c.text) > 0 && !ident.Has(f.Names, delimited.HeaderName(c.text, true))
-	})
+	isOther := func(c cell) bool { return len(c.text) > 0 && !ident.Has(f.Names, delimited.HeaderName(c.text, true)) }
+	return f.Names != nil && !row.hasTyped() && row.filled() > 0 && !slices.ContainsFunc(row.cells, isOther)
 }
 
 func (f *Findings) noteEscapes(rows []record) {
@@ -191,7 +193,7 @@ func (f *Findings) takeTitles(files []*file, rows []record) {
 	var titles []record
 	for _, file := range files {
 		titles = append(titles, file.titles...)
-		if file.header != Yes {
+		if file.header != HasHeader {
 			continue
 		}
 		if file.first.isSpacedComment() && f.Separator == delimited.Blanks {
@@ -218,8 +220,8 @@ func (f *Findings) checkLimits() error {
 	case len(strings.Join(f.Names, ",")) > delimited.MaxHeader:
 		return fmt.Errorf("the header is longer than the limit of %d KiB", delimited.MaxHeader>>10)
 	case len(strings.Join(skipped, "")) > maxSkipped:
-		return fmt.Errorf("the titles and footers are longer than the limit of %d KiB; check --separator, or give --footer",
-			maxSkipped>>10)
+		return fmt.Errorf("the titles and footers are longer than the limit of %d KiB; "+
+			"check --separator, or give --footer", maxSkipped>>10)
 	case slices.ContainsFunc(f.Names, hasNUL) || slices.ContainsFunc(skipped, hasNUL):
 		return errors.New("the first lines hold NUL bytes, so this is no text table; for UTF-16 give --encoding")
 	}

@@ -19,7 +19,7 @@ func sampleOf(text string) Sample {
 type sniffCase struct {
 	text    string
 	options Options
-	wants   ident.References
+	refs    ident.References
 	want    string
 }
 
@@ -51,7 +51,7 @@ func checkCases(t *testing.T, cases []sniffCase) {
 		case "-":
 			c.options.FileName = ""
 		}
-		f, err := Sniff([]Sample{sampleOf(c.text)}, c.options, c.wants)
+		f, err := Sniff([]Sample{sampleOf(c.text)}, c.options, c.refs)
 		question, asks := strings.CutPrefix(c.want, "? ")
 		switch {
 		case err != nil && (!asks || !strings.Contains(err.Error(), question)):
@@ -66,14 +66,15 @@ var (
 	byName   = ident.References{Names: []string{"name"}}
 	csvFile  = Options{FileName: "t.csv"}
 	piped    = Options{FileName: "-"}
-	headed   = Options{Header: Yes}
-	headless = Options{Header: No}
+	headed   = Options{Header: HasHeader}
+	headless = Options{Header: NoHeader}
 )
 
 const (
 	askHeader    = "? --header or --no-header"
 	askWhichOne  = "? --separator"
-	manyCapitals = "AF,Afghanistan\nAL,Albania\nDZ,Algeria\nAD,Andorra\nAO,Angola\nAR,Argentina\nAM,Armenia\nAU,Australia\nAT,Austria\n"
+	manyCapitals = "AF,Afghanistan\nAL,Albania\nDZ,Algeria\nAD,Andorra\nAO,Angola\n" +
+		"AR,Argentina\nAM,Armenia\nAU,Australia\nAT,Austria\n"
 )
 
 func TestSeparators(t *testing.T) {
@@ -103,53 +104,59 @@ func TestSeparators(t *testing.T) {
 		{text: "sep=;\n1,5;2\n", want: "semicolon/2 title"},
 		{text: "1,a|b\n2,c|d\n", want: "? both comma and bar"},
 		{text: "a,b;c\nd,e;f\n", options: headless, want: "? both comma and semicolon"},
-		{text: "1,a|b\n2,c|d\n", options: Options{Separator: "|", Header: No}, want: "bar/2"},
+		{text: "1,a|b\n2,c|d\n", options: Options{Separator: "|", Header: NoHeader}, want: "bar/2"},
 	})
 }
 
 func TestBlanks(t *testing.T) {
 	checkCases(t, []sniffCase{
-		{text: "1 Ada 1,5\n2 Bo 2,5\n", wants: ident.References{Width: 3}, want: "blanks/3"},
+		{text: "1 Ada 1,5\n2 Bo 2,5\n", refs: ident.References{Width: 3}, want: "blanks/3"},
 		{text: "1 Ada 1,500\n2 Bo 700\n3 Cy 2,000\n", want: "blanks/3"},
 		{text: "1 Ada\n2 Bo 20\n3 Cy 21\n", want: "blanks/3"},
 		{text: "x y\n1.5 2\n3 4.5\n", options: csvFile, want: "blanks/2 x+y"},
-		{text: "Room 12\nRoom 14\nRoom 12\n", options: Options{FileName: "t.csv", Header: No}, want: "comma/1"},
+		{text: "Room 12\nRoom 14\nRoom 12\n", options: Options{FileName: "t.csv", Header: NoHeader}, want: "comma/1"},
 		{text: "1 Ada\n2 Bo\n", options: piped, want: askWhichOne},
-		{text: "1 Ada\n2 Bo\n", options: piped, wants: ident.References{Width: 2}, want: "blanks/2"},
+		{text: "1 Ada\n2 Bo\n", options: piped, refs: ident.References{Width: 2}, want: "blanks/2"},
 		{text: "\"a\" \"b\"\n\"r 1\" 1 2\n\"r 2\" 3 4\n", want: "blanks/3 +a+b quote:double"},
 		{text: "# x y\n1 2\n3 4\n", want: "blanks/2 x+y"},
 		{text: "# Some points\n1 2\n3 4\n", want: "blanks/2"},
 		{text: "a\tb  c\n1  2\t\t3\n4\t5 6\n7 8 9\n1\t2\t3\t\n", want: "blanks/3 a+b+c"},
 
 		// The rest of a row.
-		{text: "Acme, Inc 1\nBolt 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
-		{text: "Tencent 3\nRed Star 1\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
-		{text: "Tencent 3\nBig Red Star 1\nOld Blue Moon 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
-		{text: "name id\nBig Red Star 1\nOld Blue Moon 2\n", wants: ident.References{Key: ident.Last}, want: "blanks/2before-last name+id"},
-		{text: "name id\nBig Red Star 1\n", wants: ident.References{Names: []string{"id"}, KeyName: "id"}, want: "blanks/2before-last name+id"},
-		{text: "id city\n5 Hong Kong\n6 New York\n", wants: ident.References{Key: 1}, want: "blanks/2after-first id+city"},
-		{text: "id name age\n1 Ada 19\n", wants: ident.References{Key: 1}, want: "blanks/3 id+name+age"},
-		{text: "Cities of China\nid city\n5 Hong Kong\n6 Xian\n", wants: ident.References{Key: 1}, want: "blanks/2after-first id+city title"},
-		{text: "1 Ada 19\n", wants: ident.References{Key: 1, Width: 3}, want: "blanks/3"},
+		{text: "Acme, Inc 1\nBolt 2\n", refs: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
+		{text: "Tencent 3\nRed Star 1\n", refs: ident.References{Key: ident.Last}, want: "blanks/2before-last"},
+		{text: "Tencent 3\nBig Red Star 1\nOld Blue Moon 2\n", refs: ident.References{Key: ident.Last},
+			want: "blanks/2before-last"},
+		{text: "name id\nBig Red Star 1\nOld Blue Moon 2\n", refs: ident.References{Key: ident.Last},
+			want: "blanks/2before-last name+id"},
+		{text: "name id\nBig Red Star 1\n", refs: ident.References{Names: []string{"id"}, KeyName: "id"},
+			want: "blanks/2before-last name+id"},
+		{text: "id city\n5 Hong Kong\n6 New York\n", refs: ident.References{Key: 1},
+			want: "blanks/2after-first id+city"},
+		{text: "id name age\n1 Ada 19\n", refs: ident.References{Key: 1}, want: "blanks/3 id+name+age"},
+		{text: "Cities of China\nid city\n5 Hong Kong\n6 Xian\n", refs: ident.References{Key: 1},
+			want: "blanks/2after-first id+city title"},
+		{text: "1 Ada 19\n", refs: ident.References{Key: 1, Width: 3}, want: "blanks/3"},
 	})
 }
 
 func TestOneColumn(t *testing.T) {
 	checkCases(t, []sniffCase{
 		{text: "3,861\n1,471\n376\n654\n", options: piped, want: askWhichOne},
-		{text: "3,861\n1,471\n376\n654\n", options: piped, wants: ident.References{Width: 2}, want: "comma/2 ragged"},
+		{text: "3,861\n1,471\n376\n654\n", options: piped, refs: ident.References{Width: 2}, want: "comma/2 ragged"},
 		{text: "1\n2\n", want: "tab/1"},
 		{text: "1\t\n2\t\n", want: "tab/1"},
-		{text: "name\nSmith, John\nDoe, Jane\n", wants: byName, want: "tab/1 name"},
-		{text: "name\nHong Kong\nNew York\n", wants: byName, want: "tab/1 name"},
+		{text: "name\nSmith, John\nDoe, Jane\n", refs: byName, want: "tab/1 name"},
+		{text: "name\nHong Kong\nNew York\n", refs: byName, want: "tab/1 name"},
 		{text: "name\nHong Kong\nNew York\n", options: headed, want: "tab/1 name"},
-		{text: "name\n\"Smith, John\"\nDoe\n", wants: byName, want: "tab/1 name quote:double"},
-		{text: "first name\nAda\nBo\n", wants: ident.References{Names: []string{"first name"}}, want: "tab/1 first name"},
+		{text: "name\n\"Smith, John\"\nDoe\n", refs: byName, want: "tab/1 name quote:double"},
+		{text: "first name\nAda\nBo\n", refs: ident.References{Names: []string{"first name"}},
+			want: "tab/1 first name"},
 		{text: "remark\nok\nsmall, cheap\nbig, dear\nfine, then\n", options: headed, want: "tab/1 remark"},
 		{text: "when\n2024-01-31 10:00:00\n2024-02-01 11:30:00\n", want: "tab/1 when"},
 		{text: "std::vector\nstd::map\nstd::set\n", options: headless, want: "tab/1"},
 		{text: "price\n1,5\n2,25\n", want: askWhichOne},
-		{text: "price\n1,5\n2,25\n", wants: ident.References{Names: []string{"price"}}, want: "tab/1 price"},
+		{text: "price\n1,5\n2,25\n", refs: ident.References{Names: []string{"price"}}, want: "tab/1 price"},
 		{text: "tags\nx,1\ny,2\n", options: piped, want: askWhichOne},
 		{text: "H,one\nD,1,2,3\nD,4,5,6\nD,7,8,9\nD,1,2,3,4\n", options: headed, want: "comma/2 H+one"},
 		{text: "# one\n# two\nthree\n", options: headless, want: "tab/1"},
@@ -227,13 +234,13 @@ func TestHeaders(t *testing.T) {
 		{text: "Name,Missing\nAda,3\n", want: askHeader},
 
 		// The command and the flags.
-		{text: "name,2019\nx,1\n", wants: byName, want: "comma/2 name+2019"},
-		{text: "a,1\nb,2\nname,3\n", wants: byName, want: "comma/2"},
-		{text: "who,where\nname,Oslo\n", options: headed, wants: byName, want: "comma/2 who+where"},
+		{text: "name,2019\nx,1\n", refs: byName, want: "comma/2 name+2019"},
+		{text: "a,1\nb,2\nname,3\n", refs: byName, want: "comma/2"},
+		{text: "who,where\nname,Oslo\n", options: headed, refs: byName, want: "comma/2 who+where"},
 		{text: "id,v\n1,2\n", options: headless, want: "comma/2"},
 		{text: "1,2\n3,4\n", options: headed, want: "comma/2 1+2"},
-		{text: "a,b\n", wants: ident.References{Headers: [][]string{{"A", "B"}}}, want: "comma/2 a+b"},
-		{text: "a,x\n", wants: ident.References{Headers: [][]string{{"a", "b"}}}, want: askHeader},
+		{text: "a,b\n", refs: ident.References{Headers: [][]string{{"A", "B"}}}, want: "comma/2 a+b"},
+		{text: "a,x\n", refs: ident.References{Headers: [][]string{{"a", "b"}}}, want: askHeader},
 
 		// Of other forms.
 		{text: "a,b\n1,2,3\n4,5,6\n", want: "comma/3 +a+b"},
@@ -244,7 +251,8 @@ func TestHeaders(t *testing.T) {
 		{text: "##version 4\n#POS\tID\n12\trs1\n", want: "tab/2 POS+ID"},
 		{text: "a|b\n---|---\n1|2\n", want: "bar/2 a+b title"},
 		{text: "who,mass\n,kg\nAda,60\nBo,70\n", want: "? --header-rows 2"},
-		{text: "who,mass\n,kg\nAda,60\nBo,70\n", options: Options{Header: Yes, HeaderRows: 2}, want: "comma/2 who+mass title"},
+		{text: "who,mass\n,kg\nAda,60\nBo,70\n", options: Options{Header: HasHeader, HeaderRows: 2},
+			want: "comma/2 who+mass title"},
 		{text: "who,mass\nAl,ill\nAda,60\nBo,70\n", want: "comma/2 who+mass"},
 		{text: "id\x01name\n1\x01Ada\n", want: `\x01/2 id+name`},
 		{text: "#1\x01name\n#2\x01Ada\n", want: `\x01/2`},
@@ -261,10 +269,11 @@ func TestTitles(t *testing.T) {
 		{text: "# a\n# b\n# c\n1\t2\n", want: "tab/2"},
 		{text: "# a, b\nk,n\nx,1\n", want: "comma/2 k+n title"},
 		{text: "Exported,2024-01-31\na,b,c\n1,2,3\n", want: "comma/3 a+b+c title"},
-		{text: "Account;1\nFrom;May\nTo;June\nBank;B\n\nday;item;sum\n1;tea;3\n", want: "semicolon/3 day+item+sum title title title title"},
+		{text: "Account;1\nFrom;May\nTo;June\nBank;B\n\nday;item;sum\n1;tea;3\n",
+			want: "semicolon/3 day+item+sum title title title title"},
 		{text: "Account,4711,,\n,,,\nday,item,sum,tax\n1,tea,3,1\n", want: "comma/4 day+item+sum+tax title"},
 		{text: "Pupil,,Result\nid,name,score\n1,Ada,9\n", want: "comma/3 id+name+score title"},
-		{text: "Pupil,Result\nname,score\nAda,9\n", wants: byName, want: "comma/2 name+score title"},
+		{text: "Pupil,Result\nname,score\nAda,9\n", refs: byName, want: "comma/2 name+score title"},
 		{text: "\"Rain\nby day\",\nday,mm\n1,5\n", want: "comma/2 day+mm title title"},
 		{text: "Pupils by age\nid name age\n1 Ada 19\n", want: "blanks/3 id+name+age title"},
 		{text: "All pupils\n1 Ada 19\n2 Bo 20\n", want: "blanks/3 title"},
@@ -300,7 +309,8 @@ func TestFooters(t *testing.T) {
 		{text: items + "Total,12,\n", want: "comma/3 item+qty+price footer"},
 		{text: items + "Grand total:,,1.00\n", want: "comma/3 item+qty+price footer"},
 		{text: items + "Total,12\n", want: "comma/3 item+qty+price footer"},
-		{text: items + "TOTAL,12,0.99\n\nSource: the shop,,\nas of May,,\n", want: "comma/3 item+qty+price footer footer footer"},
+		{text: items + "TOTAL,12,0.99\n\nSource: the shop,,\nas of May,,\n",
+			want: "comma/3 item+qty+price footer footer footer"},
 		{text: "qty;item\n1.000,5;tea\n2;jam\n1.002,5;Summe\n", want: "semicolon/2 qty+item footer"},
 		{text: items + "(3 rows)\n", want: "comma/3 item+qty+price footer"},
 		{text: items + "\nPrinted by Ada\n", want: "comma/3 item+qty+price footer"},
@@ -350,13 +360,16 @@ func FuzzSniff(f *testing.F) {
 			sample.Whole = n&4 == 0
 			samples = append(samples, sample)
 		}
-		options := Options{Header: Answer(len(name) % 3), Lenient: n&8 != 0, HeaderRows: n >> 4 & 3, FileName: name}
+		header := HeaderChoice(len(name) % 3)
+		options := Options{Header: header, Lenient: n&8 != 0, HeaderRows: n >> 4 & 3, FileName: name}
 		found, err := Sniff(samples, options, ident.References{Names: []string{name}, Key: n&3 - 1, Width: n >> 6 & 3})
 		if err != nil || found.Width == 0 {
 			return
 		}
 		source := delimited.NewSource(strings.NewReader(text), false)
-		source.HoldEnd(0, func(last [][]byte, whole bool) (int, error) { return CountFooter(&found.Layout, last, whole) })
+		source.HoldEnd(0, func(last [][]byte, whole bool) (int, error) {
+			return CountFooter(&found.Layout, last, whole)
+		})
 		rows := delimited.NewReader(source, &found.Layout, true)
 		for rows.Next() {
 			for column, t := range found.Types {

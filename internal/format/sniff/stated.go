@@ -106,7 +106,8 @@ func (s *statedLayout) complete(o Options) (*delimited.Layout, error) {
 	}
 	l, usual := s.Layout, cmp.Or(o.Separator, delimited.Tab).Dialect()
 	l.Separator, l.Quote, l.Padded = usual.Separator, cmp.Or(o.Quote, usual.Quote), s.Padded || usual.Padded
-	if l.Encoding = o.Encoding; o.Footer != nil {
+	l.Encoding = o.Encoding
+	if o.Footer != nil {
 		l.Footer = *o.Footer
 	}
 	Retype(&l, s.types, nil, o)

@@ -25,7 +25,7 @@ func (f *framer) mayStartAt(records []record, start int) bool {
 	differs := func(r record) bool {
 		return r.isComment() || r.broken || r.width() != first.width() || r.filled() < first.filled() || f.isPhrase(r)
 	}
-	return count(records[:start], differs) == start || start == 1 && namedCells(f.wants, first) > 0
+	return count(records[:start], differs) == start || start == 1 && namedCells(f.refs, first) > 0
 }
 
 // titlesHold reports whether none of a reading's titles could be a row or the header.
@@ -40,9 +40,8 @@ func (f *framer) titlesHold(r *reading) bool {
 	t.firstTyped = newProfile(column(t.rows, 0)).isTyped()
 	isLone := func(row record) bool { return row.filled() == 1 && (r.fits(row) || r.ragged) }
 	t.hasLoneCells = slices.ContainsFunc(t.rows, isLone)
-	t.shown = f.options.Header != No && (r.named > 0 || r.evidence.answer() == Yes)
-	willBeSaid := r.header == Yes || r.header == 0 && !f.options.Lenient
-	t.possible = t.shown || r.evidence.answer() == 0 && willBeSaid && len(r.rest) > 0
+	t.shown = f.options.Header != NoHeader && r.showsHeader()
+	t.possible = t.shown || r.evidence.choice() == undecided && f.mayBeHeaded(r) && len(r.rest) > 0
 	for i, title := range slices.Backward(r.titles) {
 		if title.index > r.first.index { // the rule under the header
 			continue
@@ -51,7 +50,8 @@ func (f *framer) titlesHold(r *reading) bool {
 		if i+1 < len(r.titles) && r.titles[i+1].index < next.index {
 			next = r.titles[i+1]
 		}
-		if t.apart = t.apart || next.afterGap; !t.holds(title) {
+		t.apart = t.apart || next.afterGap
+		if !t.holds(title) {
 			return false
 		}
 	}
@@ -104,7 +104,7 @@ func (t *titleJudge) holds(title record) bool {
 	switch {
 	case title.isComment() && !fits:
 		return true
-	case namedCells(t.wants, title) > 0 && t.r.named == 0:
+	case namedCells(t.refs, title) > 0 && t.r.named == 0:
 		return false
 	case title.isComment():
 		return t.holdsAsComment(title)
@@ -132,10 +132,12 @@ func (t *titleJudge) holdsAsComment(title record) bool {
 		return t.r.named > 0 || t.r.evidence >= min(own, nameOverTyped)
 	case !title.isSpacedComment():
 		return false
-	case t.options.Header != No && own.answer() == Yes, t.options.Header == Yes && !t.possible:
+	case t.options.Header != NoHeader && own.choice() == HasHeader, t.options.Header == HasHeader && !t.possible:
 		return title.index+1 < t.r.titles[len(t.r.titles)-1].index+1 // only the last comment can be the header
 	}
-	return t.firstTyped || t.r.width > 1 && !title.hasTyped() && t.options.Header != No || t.r.width == 1 && t.possible
+	wordsAboveColumns := t.r.width > 1 && !title.hasTyped() && t.options.Header != NoHeader
+	aboveOneName := t.r.width == 1 && t.possible
+	return t.firstTyped || wordsAboveColumns || aboveOneName
 }
 
 // isProse reports whether a line of another width is words, and no damaged row.
@@ -165,11 +167,12 @@ func (t *titleJudge) holdsThoughPadded(title record) bool {
 	filled, strong := title.filled(), t.shown && t.r.evidence >= nameOverTyped-2
 	switch {
 	case filled >= t.r.first.filled():
-		return strong && t.options.Header == 0 && !title.hasTyped() && (t.r.named > 0 || t.isPhrase(title))
+		return strong && t.options.Header == undecided && !title.hasTyped() && (t.r.named > 0 || t.isPhrase(title))
 	case filled == 1 && t.shown:
 		return true
 	case filled == 1:
-		return !t.hasLoneCells && !title.hasTyped() && (t.apart || t.possible && t.r.width > 2 && t.options.Header == 0)
+		aboveWideHeader := t.possible && t.r.width > 2 && t.options.Header == undecided
+		return !t.hasLoneCells && !title.hasTyped() && (t.apart || aboveWideHeader)
 	case title.hasTyped() && filled > max(2, t.r.width/2) && !t.apart:
 		return false
 	}
@@ -199,11 +202,14 @@ func isSentence(r record) bool {
 
 // hasSecondHeader reports whether the row under a header looks like its units, or like more names.
 func (r *reading) hasSecondHeader() bool {
-	if len(r.rest) < 2 || r.width < 2 || r.rest[0].hasTyped() || !r.fits(r.rest[0]) || r.rest[0].sameCells(r.first) {
+	if len(r.rest) < 2 || r.width < 2 {
+		return false
+	}
+	second := r.rest[0]
+	if second.hasTyped() || !r.fits(second) || second.sameCells(r.first) {
 		return false
 	}
 	var overNumbers, words, elsewhere, numberColumns int
-	second := r.rest[0]
 	for i, c := range second.cells[:r.width] {
 		below := newProfile(column(r.rest[1:], i))
 		isNumbers := below.isMostly(below.numbers)
@@ -224,5 +230,6 @@ func (r *reading) hasSecondHeader() bool {
 		}
 	}
 	isUnits := overNumbers > 0 && elsewhere == 0 && (words > 0 || second.filled() < r.width)
-	return isUnits || words >= 2 && words == numberColumns && len(r.rest) > 3
+	isMoreNames := words >= 2 && words == numberColumns && len(r.rest) > 3
+	return isUnits || isMoreNames
 }

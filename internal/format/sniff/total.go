@@ -31,7 +31,7 @@ func totalLabel(r record) int {
 	return at
 }
 
-// Sums adds up the columns of a table, under both marks, to hold a total against.
+// sums adds up the columns of a table, under both marks, to hold a total against.
 type sums [][2]sum
 
 type sum struct {
@@ -85,8 +85,9 @@ func (s sum) is(field []byte, mark value.Mark) bool {
 		return false
 	}
 	terms := float64(s.terms)
-	slack := min(terms, 3*math.Sqrt(terms)) * math.Pow10(-s.places) / 2 // errors of rounding mostly cancel out
-	if s.places == 0 {                                                  // whole numbers are more often counted than rounded
+	// Errors of rounding mostly cancel out.
+	slack := min(terms, 3*math.Sqrt(terms)) * math.Pow10(-s.places) / 2
+	if s.places == 0 { // whole numbers are more often counted than rounded
 		slack = min(slack, math.Abs(x)/50)
 	}
 	if places < s.places {

@@ -29,7 +29,8 @@ func newSurvey(cells []cell) *survey {
 		case date:
 			s.dates.add(c.text)
 		case text, truth:
-			if s.numerals.addOther(c.text); len(s.words) < 2 {
+			s.numerals.addOther(c.text)
+			if len(s.words) < 2 {
 				s.words[string(c.text)] = true
 			}
 		default:

@@ -8,7 +8,7 @@ import (
 
 // measure finds how many columns a reading has, and what becomes of rows that have more or fewer.
 func (f *framer) measure(r *reading, usual int) {
-	headed := r.header == Yes || r.header == 0 && !f.options.Lenient
+	headed := f.mayBeHeaded(r)
 	rows := r.rest
 	if !headed {
 		rows = r.rows()
@@ -34,7 +34,7 @@ func (f *framer) measure(r *reading, usual int) {
 	default:
 		r.width = total
 	}
-	r.width = max(r.width, min(f.wants.Width, total, usual), 1)
+	r.width = max(r.width, min(f.refs.Width, total, usual), 1)
 	r.spare = total - r.width
 	r.ragged = f.leavesOffCells(rows, r.width)
 }
@@ -44,7 +44,8 @@ func (f *framer) headlessWidth(rows []record, usual int) int {
 	widest := slices.MaxFunc(rows, func(a, b record) int { return a.width() - b.width() }).width()
 	wider := count(rows, func(r record) bool { return r.width() > usual })
 	cutsProse := func(r record) bool { return r.width() > usual && f.cutsProse(r) }
-	if wider >= 2 && 10*wider >= len(rows) && !slices.ContainsFunc(rows, cutsProse) && f.leavesOffCells(rows, widest) {
+	manyAreWider := wider >= 2 && 10*wider >= len(rows)
+	if manyAreWider && !slices.ContainsFunc(rows, cutsProse) && f.leavesOffCells(rows, widest) {
 		return widest
 	}
 	return usual
@@ -62,7 +63,8 @@ func (f *framer) leavesOffCells(rows []record, width int) bool {
 		switch {
 		case row.broken:
 		case row.width() >= width:
-			if full = append(full, row); row.used() < width {
+			full = append(full, row)
+			if row.used() < width {
 				endEmpty++
 			}
 		case row.width() == 1:
@@ -92,6 +94,7 @@ func isShifted(short, full []record) bool {
 			profiles[last] = p
 		}
 		class := row.cells[last].class
-		return class == text && p.isTyped() || class.isTyped() && len(p.values) > 0 && p.numbers+p.dates == 0
+		holdsOnlyText := len(p.values) > 0 && p.numbers+p.dates == 0
+		return class == text && p.isTyped() || class.isTyped() && holdsOnlyText
 	}) >= len(short)
 }

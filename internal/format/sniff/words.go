@@ -11,15 +11,16 @@ import (
 	"relstream/internal/format/delimited"
 )
 
-// weighText is for a text in the first row, which may differ from its column in type, letter case, length or repetition.
-func (p profile) weighText(top cell) evidence {
-	if repeats := count(p.cells, func(c cell) bool { return bytes.Equal(c.text, top.text) }); repeats > 0 {
+// weighText is for a text in the first row, which may differ from its column
+// in type, letter case, length or repetition.
+func (p profile) weighText(heading cell) evidence {
+	if repeats := count(p.cells, func(c cell) bool { return bytes.Equal(c.text, heading.text) }); repeats > 0 {
 		return recurring - evidence(min(math.Log(float64(repeats)), 2))
 	}
-	name := []byte(delimited.HeaderName(top.text, true))
+	name := []byte(delimited.HeaderName(heading.text, true))
 	oddness := oddnessAsName(name)
 	switch {
-	case top.class == truth && p.truths > 0, isTypedList(top.text):
+	case heading.class == truth && p.truths > 0, isTypedList(heading.text):
 		return recurring
 	case p.isTyped() || p.isMostly(p.truths):
 		return max(nameOverTyped+2*min(oddness+1.2, 0), decisive+1)
@@ -33,7 +34,8 @@ func (p profile) weighText(top cell) evidence {
 	if p.isCodeLike(name) {
 		total -= decisive - 1
 	}
-	if len(p.cells) >= 3 && isCommonName(name) && share(p.values, func(c cell) bool { return isCommonName(c.text) }) < 0.2 {
+	readsAsName := func(c cell) bool { return isCommonName(c.text) }
+	if len(p.cells) >= 3 && isCommonName(name) && share(p.values, readsAsName) < 0.2 {
 		total += commonName
 	}
 	return total
@@ -172,7 +174,8 @@ func (p profile) isCodeLike(name []byte) bool {
 
 // isCommonName reports whether a text ends in a word that names columns far more often than it is a value.
 func isCommonName(text []byte) bool {
-	words := bytes.FieldsFunc(bytes.ToLower(text[:min(len(text), 40)]), func(r rune) bool { return r == ' ' || r == '_' })
+	start := bytes.ToLower(text[:min(len(text), 40)])
+	words := bytes.FieldsFunc(start, func(r rune) bool { return r == ' ' || r == '_' })
 	if len(words) == 0 || len(words) > 2 {
 		return false
 	}
@@ -183,7 +186,8 @@ func isCommonName(text []byte) bool {
 	return slices.Contains(commonNames, last) || slices.Contains(commonNames, strings.TrimSuffix(last, "s"))
 }
 
-var commonNames = strings.Fields(`abbreviation address amount author category city class code colour color column comment
+var commonNames = strings.Fields(`
+	abbreviation address amount author category city class code colour color column comment
 	company country county date definition department description email field filename gender group id item key label
 	language link location name note party person product question region sex source species state status surname symbol
 	tag team term text title type url user username value variable word year 姓名 名称 城市 编号 日期`)

@@ -107,7 +107,7 @@ func (s *Split) widenView(sample *sniff.Sample, options *sniff.Options, wants id
 		return fmt.Errorf("column %q cannot be found, as this split does not start its file; "+
 			"give positions, or --separator, --width and --names, or use hadooprun", names[0])
 	}
-	options.Header = sniff.No
+	options.Header = sniff.NoHeader
 	return nil
 }
 
