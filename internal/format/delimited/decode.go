@@ -98,13 +98,23 @@ func refuseBinary(start []byte) error {
 		return c == 0 || c > 1 && c < ' ' && c != '\t' && c != '\n' && c != '\r'
 	})
 	for _, format := range binaryFormats {
-		if bytes.HasPrefix(start, []byte(format.magic)) && (control || len(format.magic) > 3 && format.magic != "PAR1") {
+		isUnmistakable := len(format.magic) > 3 && format.magic != "PAR1"
+		if bytes.HasPrefix(start, []byte(format.magic)) && (control || isUnmistakable) {
 			return fmt.Errorf("this is not a text table but %s", format.what)
 		}
 	}
-	if len(start) >= 8 && (start[0] == 0) != (start[1] == 0) &&
-		start[0]|start[2]|start[4]|start[6] == 0 != (start[1]|start[3]|start[5]|start[7] == 0) {
+	if looksLikeUTF16(start) {
 		return errors.New("this looks like UTF-16 without a byte order mark; give --encoding utf-16le or utf-16be")
 	}
 	return nil
+}
+
+// looksLikeUTF16 reports whether every other one of the first bytes is zero.
+func looksLikeUTF16(start []byte) bool {
+	if len(start) < 8 || (start[0] == 0) == (start[1] == 0) {
+		return false
+	}
+	evenAreZero := start[0]|start[2]|start[4]|start[6] == 0
+	oddAreZero := start[1]|start[3]|start[5]|start[7] == 0
+	return evenAreZero != oddAreZero
 }

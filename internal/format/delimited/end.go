@@ -101,7 +101,8 @@ func (h *heldEnd) withoutFooter() ([]byte, error) {
 
 // IsEmptyLine reports whether a line has only blanks and the usual separators.
 func IsEmptyLine(line []byte) bool {
-	return !slices.ContainsFunc(line, func(c byte) bool { return c != ' ' && c != '\t' && c != ',' && c != ';' && c != '|' })
+	isContent := func(c byte) bool { return c != ' ' && c != '\t' && c != ',' && c != ';' && c != '|' }
+	return !slices.ContainsFunc(line, isContent)
 }
 
 // LastLines returns how many of lines are the last n that are not empty, with the empty ones after them.

@@ -73,10 +73,11 @@ func (h *headerMatcher) match(row *Splitter, isFirstRow bool) (bool, error) {
 		}
 		named++
 	}
+	isReordered := alike < named && known >= max(2, (named+1)/2)
 	switch {
 	case exact == named || alike == named && isFirstRow:
 		return named > 0, nil
-	case alike < named && known >= max(2, (named+1)/2) && (isFirstRow || h.typed) && !h.repeatsField(row):
+	case isReordered && (isFirstRow || h.typed) && !h.repeatsField(row):
 		return false, h.mismatch()
 	}
 	return false, nil
@@ -153,7 +154,8 @@ func unwrapName(cell []byte, isFirst bool) []byte {
 	if isFirst && len(cell) > 1 {
 		cell = bytes.TrimPrefix(cell, []byte("#"))
 	}
-	if cell = blank.Trim(cell); len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
+	cell = blank.Trim(cell)
+	if len(cell) >= 2 && cell[0] == '"' && cell[len(cell)-1] == '"' {
 		return blank.Trim(cell[1 : len(cell)-1])
 	}
 	return cell

@@ -96,7 +96,8 @@ func (r *Reader) noteSuspects() {
 		}
 	}
 	r.skipped = map[string]*int64{}
-	for count, lines := range map[*int64][]string{&r.Tidied.Titles: r.layout.Titles, &r.Tidied.Footers: r.layout.Footers} {
+	linesByCount := map[*int64][]string{&r.Tidied.Titles: r.layout.Titles, &r.Tidied.Footers: r.layout.Footers}
+	for count, lines := range linesByCount {
 		for _, line := range lines {
 			r.skipped[line] = count
 			if r.splitter.Feed([]byte(line)) == nil && r.splitter.Len() > 0 {
@@ -121,7 +122,8 @@ func (r *Reader) Next() bool {
 		if r.scanner.pos == len(r.scanner.chunk) && !r.nextChunk() {
 			break
 		}
-		if r.Buf = r.scanner.chunk; !r.splitter.Open && !r.atTop && r.scanner.whole(&r.Rows) {
+		r.Buf = r.scanner.chunk
+		if !r.splitter.Open && !r.atTop && r.scanner.whole(&r.Rows) {
 			r.firstLine, r.line = r.line+1, r.line+int64(r.Count)
 			break
 		}
@@ -225,7 +227,7 @@ func (r *Reader) take(line []byte) error {
 		r.Tidied.Headers++
 		r.atTop = false
 		return nil
-	case r.atTop && r.line == 1 && s.Len() == 1 && l.Width > 1 && l.Names != nil && !l.Ragged:
+	case r.atTop && r.isLoneTitle():
 		r.Tidied.Titles++ // of a file whose head the planner did not read
 		return nil
 	case r.atTop && l.Unsampled && l.Names != nil && isOtherHeader(s, l):
@@ -233,6 +235,12 @@ func (r *Reader) take(line []byte) error {
 	}
 	r.atTop = false
 	return r.takeRow(line)
+}
+
+// isLoneTitle reports whether the splitter's row is a first line of one field, above a header of several.
+func (r *Reader) isLoneTitle() bool {
+	l := r.layout
+	return r.line == 1 && r.splitter.Len() == 1 && l.Width > 1 && l.Names != nil && !l.Ragged
 }
 
 // takeRow keeps the splitter's row if it has the table's width or can be given it.

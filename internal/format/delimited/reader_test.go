@@ -47,13 +47,15 @@ func read(text string, l Layout, scan bool) (got reading) {
 // mean the same: on text that it accepts, with no padding and no lone CR.
 func FuzzAgainstEncodingCSV(f *testing.F) {
 	for _, seed := range []string{
-		"a,b\n1,2\n", "\"a,b\",c\r\n\"\"\"\",\"\"\n", "a,\"b\nc\"\n\n\"d\r\n\r\ne\",f", "\"a\"\"\",\"\"\"b\"\n", "\",\",\",\"\n,x\n", "\"\"\n\"\t\"\n", "\xff,\x00\n",
+		"a,b\n1,2\n", "\"a,b\",c\r\n\"\"\"\",\"\"\n", "a,\"b\nc\"\n\n\"d\r\n\r\ne\",f",
+		"\"a\"\"\",\"\"\"b\"\n", "\",\",\",\"\n,x\n", "\"\"\n\"\t\"\n", "\xff,\x00\n",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-		if err != nil || len(records) == 0 || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r") || strings.Contains(text, byteOrderMark) {
+		hasLoneCR := strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r")
+		if err != nil || len(records) == 0 || hasLoneCR || strings.Contains(text, byteOrderMark) {
 			read(text, Layout{Dialect: Separator(",").Dialect(), Width: 2}, true) // it must at least not crash
 			return
 		}
@@ -66,7 +68,8 @@ func FuzzAgainstEncodingCSV(f *testing.F) {
 			}
 			want = append(want, record)
 		}
-		if got := read(text, Layout{Dialect: Separator(",").Dialect(), Width: len(want[0])}, true); got.err || !reflect.DeepEqual(got.rows, want) {
+		got := read(text, Layout{Dialect: Separator(",").Dialect(), Width: len(want[0])}, true)
+		if got.err || !reflect.DeepEqual(got.rows, want) {
 			t.Errorf("%q:\n got %q\nwant %q", text, got.rows, want)
 		}
 	})
@@ -78,19 +81,24 @@ var rounds = flag.Int("rounds", 8000, "how many random tables to read both ways"
 func TestScannerAgreesWithSplitter(t *testing.T) {
 	for seed := range uint64(*rounds) {
 		r := rand.New(rand.NewPCG(seed, 3))
-		l := Layout{Dialect: []Separator{",", Tab, Hive, Blanks, "|"}[r.IntN(5)].Dialect(), Width: 1 + r.IntN(3), Spare: r.IntN(5) / 3}
+		separator := []Separator{",", Tab, Hive, Blanks, "|"}[r.IntN(5)]
+		l := Layout{Dialect: separator.Dialect(), Width: 1 + r.IntN(3), Spare: r.IntN(5) / 3}
 		if r.IntN(2) == 0 {
-			l.Quote, l.Padded = []Quote{NoQuotes, DoubleQuotes, BackslashQuotes}[r.IntN(3)], l.Padded || l.Separator == Tab && r.IntN(3) == 0
+			l.Quote = []Quote{NoQuotes, DoubleQuotes, BackslashQuotes}[r.IntN(3)]
+			l.Padded = l.Padded || l.Separator == Tab && r.IntN(3) == 0
 			l.Ragged, l.Comments = r.IntN(2) == 0, []Comments{NoComments, OddComments, AllComments}[r.IntN(3)]
 		}
 		if r.IntN(2) == 0 {
 			l.Names, l.Titles = []string{"h", "b", "a"}[:l.Width], []string{"title" + string(l.Separator)}
 		}
-		if l.Exact = l.Separator == Tab && r.IntN(2) == 0; l.Exact {
+		if l.Separator == Tab && r.IntN(2) == 0 {
 			l = Layout{Dialect: Tab.Dialect(), Width: l.Width, Exact: true}
 			l.Escaped = r.IntN(2) == 0
 		}
-		pieces := []string{"a", "a", "b", "b", "", "h", "H", "title", "abcdefghij", `"a"`, `""`, `"h"`, `"a` + string(l.Separator) + `"`, " ", `"`, "\t", "#h", blank.NoBreakSpace, "é", byteOrderMark, "# ", `\t`, `\"`, "\v"}
+		pieces := []string{
+			"a", "a", "b", "b", "", "h", "H", "title", "abcdefghij", `"a"`, `""`, `"h"`, `"a` + string(separator) + `"`,
+			" ", `"`, "\t", "#h", blank.NoBreakSpace, "é", byteOrderMark, "# ", `\t`, `\"`, "\v",
+		}
 		pieces = pieces[:4+r.IntN(len(pieces)-3)]
 		var text strings.Builder
 		for range map[bool]int{false: 8, true: 3000}[seed%200 == 0] {
@@ -108,7 +116,8 @@ func TestScannerAgreesWithSplitter(t *testing.T) {
 			text.WriteString(strings.Join(fields, string(l.Separator)) + "\n")
 		}
 		if got, want := read(text.String(), l, true), read(text.String(), l, false); !reflect.DeepEqual(got, want) {
-			t.Fatalf("seed %d, %#v\n%.300q\n got %.300s\nwant %.300s", seed, l, text.String(), fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
+			t.Fatalf("seed %d, %#v\n%.300q\n got %.300s\nwant %.300s",
+				seed, l, text.String(), fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
 		}
 	}
 }
@@ -117,7 +126,8 @@ func TestReadingAllocatesNothingForEachRow(t *testing.T) {
 	for _, row := range []string{"1,abc,2.5\n", "\"1\", abc ,\"x,y\"\n", "1,\"a\"\"b\",\"x\ny\"\n"} {
 		text := strings.Repeat(row, 100_000)
 		allocations := testing.AllocsPerRun(1, func() {
-			r := NewReader(NewSource(strings.NewReader(text), false), &Layout{Dialect: Separator(",").Dialect(), Width: 3, Names: []string{"a", "b", "c"}}, true)
+			l := &Layout{Dialect: Separator(",").Dialect(), Width: 3, Names: []string{"a", "b", "c"}}
+			r := NewReader(NewSource(strings.NewReader(text), false), l, true)
 			for r.Next() {
 			}
 			if err := r.Err(); err != nil {

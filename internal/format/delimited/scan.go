@@ -32,7 +32,8 @@ type scanner struct {
 
 func (s *scanner) start(chunk []byte) {
 	s.chunk, s.pos, s.mark = chunk, 0, 0
-	if s.usable = s.separator != 0 && len(chunk) <= maxScanned && !s.needsSplitter(chunk); !s.usable {
+	s.usable = s.separator != 0 && len(chunk) <= maxScanned && !s.needsSplitter(chunk)
+	if !s.usable {
 		return
 	}
 	if s.space == nil {

@@ -78,7 +78,8 @@ func (s *Source) Head() (Head, error) {
 			}
 		}
 	}
-	if head.Whole = errors.Is(s.err, io.EOF); head.Whole {
+	head.Whole = errors.Is(s.err, io.EOF)
+	if head.Whole {
 		return head, nil
 	}
 	return head, s.err

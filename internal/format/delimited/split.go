@@ -102,7 +102,8 @@ func (s *Splitter) writeEscapes(field []byte) []byte {
 			return field
 		}
 		i := bytes.IndexByte([]byte(codes), after[0])
-		if s.write(before); i < 0 {
+		s.write(before)
+		if i < 0 {
 			s.cells, field = append(s.cells, '\\'), after
 		} else {
 			s.cells, field = append(s.cells, meanings[i]), after[1:]
@@ -127,11 +128,13 @@ func (s *Splitter) splitSeparated(line []byte) error {
 			s.add(b.Trim(field))
 			continue
 		}
-		if line = s.readQuoted(line); s.Open {
+		line = s.readQuoted(line)
+		if s.Open {
 			return nil
 		}
 		s.endField()
-		if field, line, more = bytes.Cut(line, s.separator); len(b.TrimLeft(field)) > 0 {
+		field, line, more = bytes.Cut(line, s.separator)
+		if len(b.TrimLeft(field)) > 0 {
 			return errAfterQuote
 		}
 	}
@@ -154,7 +157,8 @@ func (s *Splitter) readQuoted(line []byte) []byte {
 		if s.dialect.Quote == BackslashQuotes {
 			i = bytes.IndexAny(line, `"\`)
 		}
-		if s.Open = i < 0; s.Open {
+		s.Open = i < 0
+		if s.Open {
 			s.write(line)
 			return nil
 		}

@@ -95,7 +95,8 @@ func Parse(header, types []byte) (Description, error) {
 	var err error
 	d.Types, err = value.ParseTypes(entries["types"], len(d.Names))
 	d.Escapes = Escapes(entries["escapes"])
-	if err != nil || len(d.Types) != len(d.Names) || !slices.Contains([]Escapes{Verbatim, Unused, Escaped}, d.Escapes) {
+	knowsEscapes := slices.Contains([]Escapes{Verbatim, Unused, Escaped}, d.Escapes)
+	if err != nil || len(d.Types) != len(d.Names) || !knowsEscapes {
 		return d, fmt.Errorf("%s is damaged, or does not fit %s; without it the folder reads as plain text",
 			TypesFile, HeaderFile)
 	}
