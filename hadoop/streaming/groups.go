@@ -29,7 +29,8 @@ func Partition(key []byte, n int) int {
 // Hash continues Java's hash h over the signed bytes of b.
 func Hash(h int32, b []byte) int32 {
 	for ; len(b) >= 4; b = b[4:] { // four steps at once, so that they need not wait for each other
-		h = 31*31*31*31*h + 31*31*31*int32(int8(b[0])) + 31*31*int32(int8(b[1])) + 31*int32(int8(b[2])) + int32(int8(b[3]))
+		h = 31*31*31*31*h + 31*31*31*int32(int8(b[0])) + 31*31*int32(int8(b[1])) +
+			31*int32(int8(b[2])) + int32(int8(b[3]))
 	}
 	for _, c := range b {
 		h = 31*h + int32(int8(c))
@@ -57,7 +58,8 @@ func (g *Groups) Next() bool {
 	}
 	if !g.held {
 		line, err := g.lines.Line()
-		if g.err = err; err != nil {
+		g.err = err
+		if err != nil {
 			return false
 		}
 		g.next, g.value = Cut(line)

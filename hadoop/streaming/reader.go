@@ -89,7 +89,8 @@ func (r *Reader) moveTo(text []byte, size int) {
 	} else {
 		r.region, r.buf = nil, make([]byte, size, size+Slack)
 	}
-	if r.end = len(text); old != nil && r.start == 0 { // text starts the old region
+	r.end = len(text)
+	if old != nil && r.start == 0 { // text starts the old region
 		offheap.Move(r.buf[:r.end], old)
 	} else {
 		copy(r.buf, text)
@@ -131,7 +132,8 @@ func (r *Reader) index() error {
 	r.next, r.ends = 0, r.ends[:0]
 	for r.indexed = r.lineStart; ; r.indexed += window {
 		text := r.buf[r.indexed:min(r.indexed+window, r.start)]
-		if r.ends = r.ends[:simd.FindMarks(r.ends[:cap(r.ends)], text, '\n')]; len(r.ends) > 0 {
+		r.ends = r.ends[:simd.FindMarks(r.ends[:cap(r.ends)], text, '\n')]
+		if len(r.ends) > 0 {
 			return nil
 		}
 	}
@@ -151,12 +153,14 @@ type endings struct {
 func (e *endings) Read(p []byte) (int, error) {
 	for e.err == nil && len(p) > 0 {
 		var n int
-		if n, e.err = e.src.Read(p); n == 0 {
+		n, e.err = e.src.Read(p)
+		if n == 0 {
 			continue
 		}
 		afterCR := e.last == '\r'
 		e.last = p[n-1]
-		if n = rewriteCR(p[:n], afterCR); n > 0 {
+		n = rewriteCR(p[:n], afterCR)
+		if n > 0 {
 			return n, nil
 		}
 	}

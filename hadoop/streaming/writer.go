@@ -35,7 +35,10 @@ func (w *Writer) Drain() {
 func (w *Writer) Add(text []byte) {
 	if len(text) < blockSize {
 		w.Buf = Append(w.Buf, text)
-	} else if w.write(); w.err == nil {
+		return
+	}
+	w.write()
+	if w.err == nil {
 		_, w.err = w.dst.Write(text)
 	}
 }

@@ -80,7 +80,8 @@ func (c Command) Execute(args []string) error {
 		return err
 	}
 	var help, version bool
-	flags := append(slices.Clone(c.Flags), Bool(&help, "help,h", "show this help"), Bool(&version, "version", "show the version"))
+	flags := append(slices.Clone(c.Flags),
+		Bool(&help, "help,h", "show this help"), Bool(&version, "version", "show the version"))
 	usageError := func(err error) error { return fmt.Errorf("%w; see %s --help", err, c.Name) }
 	named, positional, err := separate(args, flags)
 	if err != nil {
@@ -137,7 +138,8 @@ func separate(args []string, flags []cli.Flag) (named, positional []string, err 
 			return nil, nil, fmt.Errorf("unknown flag %s", args[i])
 		}
 		if !hasValue && !isSwitch(flags[at]) {
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return nil, nil, fmt.Errorf("%s needs a value", args[i-1])
 			}
 			arg += "=" + args[i]

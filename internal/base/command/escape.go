@@ -90,11 +90,13 @@ func readArgsFile(path string) ([]string, error) {
 // ForShell writes argv so that a POSIX shell reads it back unchanged.
 func ForShell(argv ...string) string {
 	special := func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("%+,-./:=@_", r)
+		isAlphanumeric := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9'
+		return !isAlphanumeric && !strings.ContainsRune("%+,-./:=@_", r)
 	}
 	words := make([]string, len(argv))
 	for i, arg := range argv {
-		if words[i] = arg; arg == "" || strings.ContainsFunc(arg, special) {
+		words[i] = arg
+		if arg == "" || strings.ContainsFunc(arg, special) {
 			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 			// A tab that is pasted into a terminal asks for completion.
 			words[i] = strings.ReplaceAll(words[i], "\t", `'"$(printf '\t')"'`)

@@ -96,7 +96,8 @@ func Choice[T ~string](dst *T, names, usage string, choices ...T) cli.Flag {
 	}
 	list := strings.Join(words, ", ")
 	return Func(names, usage+": "+list, func(text string) error {
-		if *dst = T(strings.ToLower(text)); !slices.Contains(choices, *dst) {
+		*dst = T(strings.ToLower(text))
+		if !slices.Contains(choices, *dst) {
 			return fmt.Errorf("choose one of %s", list)
 		}
 		return nil

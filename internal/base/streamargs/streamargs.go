@@ -23,8 +23,9 @@ func (o Options) First(name string) string {
 }
 
 var (
-	generic  = strings.Fields("D conf fs jt files archives libjars tokenCacheFile")
-	single   = strings.Fields("output mapper combiner reducer numReduceTasks inputformat outputformat partitioner inputreader io cmdenv jobconf dfs additionalconfspec mapdebug reducedebug")
+	generic = strings.Fields("D conf fs jt files archives libjars tokenCacheFile")
+	single  = strings.Fields("output mapper combiner reducer numReduceTasks inputformat outputformat partitioner " +
+		"inputreader io cmdenv jobconf dfs additionalconfspec mapdebug reducedebug")
 	several  = strings.Fields("input file cacheFile cacheArchive")
 	switches = strings.Fields("lazyOutput verbose debug background help info")
 )
@@ -49,7 +50,8 @@ func IsGeneric(arg string) bool {
 }
 
 // MisplacedAdvice explains a generic option that comes too late.
-const MisplacedAdvice = "generic options (-D, -files, -archives, -conf) must come first, before -input and the other streaming options"
+const MisplacedAdvice = "generic options (-D, -files, -archives, -conf) must come first, " +
+	"before -input and the other streaming options"
 
 // Parse reads generic options and then streaming options.
 func Parse(args []string) (Options, error) {
@@ -91,12 +93,13 @@ func (o Options) parseStreaming(args []string) error {
 		if !isStreamingOption(arg) {
 			return unexpected(args, i)
 		}
-		if i++; slices.Contains(switches, name) {
+		i++
+		if slices.Contains(switches, name) {
 			o[name] = []string{}
 			continue
 		}
-		first := i
-		for ; i < len(args) && !isStreamingOption(args[i]) && (i == first || slices.Contains(several, name)); i++ {
+		first, takesSeveral := i, slices.Contains(several, name)
+		for ; i < len(args) && !isStreamingOption(args[i]) && (i == first || takesSeveral); i++ {
 			o[name] = append(o[name], StripQuotes(args[i]))
 		}
 		if i == first {
@@ -113,7 +116,8 @@ func unexpected(args []string, i int) error {
 	case isStreamingOption(name):
 		return fmt.Errorf("unrecognized option %s: put a blank between %s and its value", args[i], name)
 	case i >= 2 && slices.Contains([]string{"mapper", "reducer", "combiner"}, optionName(args[i-2])):
-		return fmt.Errorf("unexpected argument %q: quote the whole command, as in %s '%s %s'", args[i], args[i-2], args[i-1], args[i])
+		return fmt.Errorf("unexpected argument %q: quote the whole command, as in %s '%s %s'",
+			args[i], args[i-2], args[i-1], args[i])
 	case strings.HasPrefix(args[i], "-"):
 		return fmt.Errorf("unrecognized option %s", args[i])
 	}
@@ -145,7 +149,8 @@ func SplitCommand(command string) []string {
 			argv = append(argv, command[:end])
 		}
 		// A quote that ends a bare word also opens the next.
-		if command = command[end:]; command != "" && (len(enders) == 1 || command[0] == ' ') {
+		command = command[end:]
+		if command != "" && (len(enders) == 1 || command[0] == ' ') {
 			command = command[1:]
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 func TestSplitCommand(t *testing.T) {
 	for text, want := range map[string][]string{
-		`a  'b c' "it's"`: {"a", "b c", "it's"}, `a'b'c`: {"a", "b", "c"}, `a '' ""`: {"a"}, `a\ b`: {`a\`, "b"}, "a\tb": {"a\tb"}, `a "b c`: {"a", "b c"},
+		`a  'b c' "it's"`: {"a", "b c", "it's"}, `a'b'c`: {"a", "b", "c"}, `a '' ""`: {"a"},
+		`a\ b`: {`a\`, "b"}, "a\tb": {"a\tb"}, `a "b c`: {"a", "b c"},
 	} {
 		if got := SplitCommand(text); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)

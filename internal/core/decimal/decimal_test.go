@@ -42,7 +42,8 @@ func rat(t *testing.T, text string) *big.Rat {
 
 // statedQuotient rounds as the manual says, by counting digits in a long expansion.
 func statedQuotient(q *big.Rat) string {
-	scaled := new(big.Rat).Mul(new(big.Rat).Abs(q), new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(200), nil)))
+	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(200), nil)
+	scaled := new(big.Rat).Mul(new(big.Rat).Abs(q), new(big.Rat).SetInt(scale))
 	whole := len(new(big.Int).Quo(scaled.Num(), scaled.Denom()).String()) - 200
 	return q.FloatString(max(16-whole, 6))
 }
@@ -77,7 +78,8 @@ func TestArithmeticAgreesWithMathBig(t *testing.T) {
 		for sign, descending := range map[int]bool{1: false, -1: true} {
 			first, _ := AppendSortKey(nil, []byte(x), descending)
 			second, _ := AppendSortKey(nil, []byte(y), descending)
-			if want := p.Cmp(q); Compare(a, b) != want || NewBound(b).Compare(a) != want || bytes.Compare(first, second) != sign*want {
+			want := p.Cmp(q)
+			if Compare(a, b) != want || NewBound(b).Compare(a) != want || bytes.Compare(first, second) != sign*want {
 				t.Fatalf("%s and %s are out of order: keys %s, %s", x, y, first, second)
 			}
 		}
@@ -85,7 +87,10 @@ func TestArithmeticAgreesWithMathBig(t *testing.T) {
 }
 
 func TestWhatIsNoNumber(t *testing.T) {
-	for _, text := range []string{"", "-", ".", "-.", "1.2.3", "e3", "1e", "0x10", "NaN", "Inf", "1_000", "1,5", "1/2", "1:2", "\xb1", "1\xff2", "--1", "1e1001", "12e45678"} {
+	for _, text := range []string{
+		"", "-", ".", "-.", "1.2.3", "e3", "1e", "0x10", "NaN", "Inf", "1_000", "1,5", "1/2", "1:2",
+		"\xb1", "1\xff2", "--1", "1e1001", "12e45678",
+	} {
 		if Parse([]byte(text + "12345678")[:len(text)]).Valid() || IsNumber([]byte(text)) {
 			t.Errorf("%q passes for a number", text)
 		}

@@ -16,8 +16,10 @@ func AppendSortKey(dst, text []byte, descending bool) ([]byte, bool) {
 		exponent -= len(n.fraction) - len(significant)
 		n.fraction = significant
 	}
-	if n.fraction = bytes.TrimRight(n.fraction, "0"); len(n.fraction) == 0 {
-		if n.whole = bytes.TrimRight(n.whole, "0"); len(n.whole) == 0 {
+	n.fraction = bytes.TrimRight(n.fraction, "0")
+	if len(n.fraction) == 0 {
+		n.whole = bytes.TrimRight(n.whole, "0")
+		if len(n.whole) == 0 {
 			return append(dst, '2'), true
 		}
 	}

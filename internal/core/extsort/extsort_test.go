@@ -15,7 +15,7 @@ type pair struct{ key, value string }
 // bytes that padding could be mistaken for.
 func randomPairs(r *rand.Rand, n int) []pair {
 	alphabet := []string{"\x00\x01", "0123456789", "\xff\xfe\x00a", "abcdefghijklmnopqrstuvwxyzABC\x80"}[r.IntN(4)]
-	stems := []string{"", "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff", strings.Repeat("http://x/", r.IntN(40)), "abcdef"}
+	stems := []string{"", strings.Repeat("\xff", 14), strings.Repeat("http://x/", r.IntN(40)), "abcdef"}
 	stems = stems[r.IntN(4):]
 	stems = stems[:1+r.IntN(len(stems))]
 	longest := 1 + r.IntN(20)

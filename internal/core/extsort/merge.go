@@ -64,7 +64,8 @@ func (s *Store) Merge(ctx context.Context, runs []Run, budget int) (*Merger, err
 // fanIn is how many of the first runs can be read at once: two at least.
 func fanIn(runs []Run, budget int) int {
 	for i, run := range runs {
-		if budget -= run.largest; budget < 0 && i >= 2 {
+		budget -= run.largest
+		if budget < 0 && i >= 2 {
 			return i
 		}
 	}
@@ -132,10 +133,12 @@ func (m *Merger) Fill(buf []byte, size int) (_ []byte, records, keys int64) {
 				isNew, m.lastKey = true, append(m.lastKey[:0], key...)
 			}
 		}
-		if m.last = h; isNew {
+		m.last = h
+		if isNew {
 			keys++
 		}
-		if records++; c.region != nil {
+		records++
+		if c.region != nil {
 			m.unsent = c.Record
 			return m.fillLarge(buf, size), records, keys
 		}
@@ -179,7 +182,8 @@ func (m *Merger) advance(run uint32) head {
 		simd.Prefetch(&c.data[128], &c.data[128], &c.data[192], &c.data[192])
 	}
 	key := c.Record[m.skip:c.KeyLen]
-	if h.high = binary.BigEndian.Uint64(key[:8]); len(key) < 8 {
+	h.high = binary.BigEndian.Uint64(key[:8])
+	if len(key) < 8 {
 		h = head{h.high &^ (^uint64(0) >> (8 * uint(len(key)) & 63)), uint64(len(key))}
 	} else {
 		h.low = prefix(key[8:]) + 8

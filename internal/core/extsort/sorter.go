@@ -37,7 +37,8 @@ func (s *Sorter) Add(record []byte, keyLen int) {
 }
 
 func (s *Sorter) addAlone(record []byte, keyLen int) {
-	if s.spill(); s.err == nil {
+	s.spill()
+	if s.err == nil {
 		s.writer.Add(record, keyLen)
 		var run Run
 		run, s.err = s.writer.Finish()
@@ -61,7 +62,8 @@ func (s *Sorter) Sort() {
 		s.buffer.Sort()
 		return
 	}
-	if s.spill(); s.err == nil {
+	s.spill()
+	if s.err == nil {
 		s.merger, s.err = s.store.Merge(context.Background(), s.runs, s.budget/4)
 	}
 }

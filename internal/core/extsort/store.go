@@ -220,7 +220,8 @@ func (c *Cursor) Next() bool {
 }
 
 func (c *Cursor) load() bool {
-	if c.Close(); len(c.chunks) == 0 || c.err != nil {
+	c.Close()
+	if len(c.chunks) == 0 || c.err != nil {
 		return false
 	}
 	buf := &c.buf

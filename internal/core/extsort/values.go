@@ -40,7 +40,8 @@ func (v *Values) Add(next []byte) {
 	}
 	text = appendShort(text, next)
 	added, i := value{prefix(text[start:]), uint32(start), uint32(len(text))}, len(few)
-	for few = few[:i+1]; i > 0 && few[i-1].prefix >= added.prefix; i-- {
+	few = few[:i+1]
+	for ; i > 0 && few[i-1].prefix >= added.prefix; i-- {
 		before := few[i-1]
 		if before.prefix == added.prefix && bytes.Compare(text[before.start:before.end], text[start:]) <= 0 {
 			break

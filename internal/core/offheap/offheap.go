@@ -12,7 +12,8 @@ import (
 
 // Alloc returns size zeroed bytes. Like make, it panics if there is no room.
 func Alloc(size int) []byte {
-	region, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE|unix.MAP_NORESERVE)
+	const flags = unix.MAP_ANON | unix.MAP_PRIVATE | unix.MAP_NORESERVE
+	region, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, flags)
 	if err != nil {
 		panic(fmt.Errorf("cannot reserve %d bytes of memory: %w", size, err))
 	}

@@ -15,7 +15,8 @@ func TestFindMarksAgainstALoop(t *testing.T) {
 		text := make([]byte, size+64)
 		var want []uint32
 		for i := range text {
-			if text[i] = alphabet[r.IntN(len(alphabet))]; text[i] == ',' || text[i] == '\n' {
+			text[i] = alphabet[r.IntN(len(alphabet))]
+			if text[i] == ',' || text[i] == '\n' {
 				want = append(want, uint32(i))
 			}
 		}

@@ -21,7 +21,8 @@ func (c *clock) scanTime(text []byte) bool {
 	count := 0
 	for more := true; more && count < len(numbers); count++ {
 		var digits []byte
-		if digits, rest = cutDigits(rest); len(digits) == 0 || len(digits) > 2 {
+		digits, rest = cutDigits(rest)
+		if len(digits) == 0 || len(digits) > 2 {
 			return false
 		}
 		numbers[count] = whole(digits)

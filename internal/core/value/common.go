@@ -20,7 +20,9 @@ func Common(types ...Type) Type {
 	ordersDiffer := false
 	for _, t := range types {
 		t = t.Written()
-		ordersDiffer = ordersDiffer || hasOrder(common) && hasOrder(t) && common.Order != t.Order || t.Kind.IsTime() && t.Unsure
+		hasOtherOrder := hasOrder(common) && hasOrder(t) && common.Order != t.Order
+		hasUnknownOrder := t.Kind.IsTime() && t.Unsure
+		ordersDiffer = ordersDiffer || hasOtherOrder || hasUnknownOrder
 		common = commonOfTwo(common, t)
 	}
 	if ordersDiffer && common.Order != "" {
@@ -40,8 +42,14 @@ func commonOfTwo(a, b Type) Type {
 	case a.Kind == Null:
 		return b
 	}
-	common := Type{Kind: Mixed, Mark: cmp.Or(a.Mark, b.Mark), Sign: cmp.Or(a.Sign, b.Sign), Ledger: a.Ledger || b.Ledger}
-	if common.Order = cmp.Or(a.Order, b.Order); hasOrder(b) {
+	common := Type{
+		Kind:   Mixed,
+		Mark:   cmp.Or(a.Mark, b.Mark),
+		Sign:   cmp.Or(a.Sign, b.Sign),
+		Ledger: a.Ledger || b.Ledger,
+		Order:  cmp.Or(a.Order, b.Order),
+	}
+	if hasOrder(b) {
 		common.Order = b.Order
 	}
 	switch {
@@ -90,7 +98,8 @@ func ComparedAsText(a, b Type) (bool, error) {
 	case !sameKind:
 		return a.lacksSpellingOf(b) || b.lacksSpellingOf(a), nil
 	case a.Unsure != b.Unsure && a.Kind == Number:
-		return false, errors.New("the numbers of one can be read in two ways; " + DecimalAdvice + ", or --types NAME=text")
+		return false, errors.New("the numbers of one can be read in two ways; " +
+			DecimalAdvice + ", or --types NAME=text")
 	case a.Unsure != b.Unsure:
 		return false, errors.New("the dates of one can be read in two ways; " + DateAdvice)
 	case signsDiffer(a, b):

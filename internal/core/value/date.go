@@ -52,7 +52,8 @@ func ScanDate(text []byte) (d SpelledDate, ok bool) {
 	} else if rest, ok = d.scanDay(cutWeekday(trimBlanks(text))); !ok {
 		return d, false
 	}
-	if d.HasTime = len(rest) > 0; d.HasTime && !d.scanTime(rest) {
+	d.HasTime = len(rest) > 0
+	if d.HasTime && !d.scanTime(rest) {
 		return d, false
 	}
 	return d, d.Fits(DayFirst) || d.Fits(MonthFirst)
@@ -123,7 +124,8 @@ func (d *SpelledDate) scanDay(text []byte) (rest []byte, ok bool) {
 	default:
 		*d = SpelledDate{Punctuation: a.mark[0], first: a.number, second: b.number}
 	}
-	if d.year = c.number; c.digits == 2 {
+	d.year = c.number
+	if c.digits == 2 {
 		d.year = fullYear(c.number)
 	}
 	return rest, c.digits == 2 || c.digits == 4

@@ -149,7 +149,11 @@ func (r *Reader) readNumber(field []byte) (Value, bool) {
 	}
 	n, ok := ScanNumeral(field)
 	signFits := n.Sign == nil || string(n.Sign) == r.Sign || r.Sign == AnySign
-	if !ok || !signFits || n.Ledger && !r.Ledger || r.Unsure && bytes.IndexByte(n.Digits, '.') >= 0 && n.Fits(Comma) {
+	if !ok || !signFits || n.Ledger && !r.Ledger {
+		return Value{}, false
+	}
+	hasTwoMeanings := r.Unsure && bytes.IndexByte(n.Digits, '.') >= 0 && n.Fits(Comma)
+	if hasTwoMeanings {
 		return Value{}, false
 	}
 	if r.plain, ok = n.AppendPlain(r.plain[:0], r.Mark); !ok {

@@ -84,7 +84,8 @@ func (t Type) Listed() Type {
 }
 
 var kindNames = map[Kind]string{
-	Null: "unknown", Number: "number", Text: "text", Date: "date", Timestamp: "timestamp", Truth: "boolean", Mixed: "mixed",
+	Null: "unknown", Number: "number", Text: "text", Date: "date", Timestamp: "timestamp",
+	Truth: "boolean", Mixed: "mixed",
 }
 
 var otherKindNames = map[string]Kind{
@@ -134,7 +135,8 @@ func ParseType(text string) (Type, error) {
 			t.Ledger = true
 		default:
 			if word != AnySign && !isSign([]byte(word), false) {
-				return Type{}, fmt.Errorf("%q is no spelling; write date:dmy, date:mdy, number:point or number:comma", text)
+				return Type{}, fmt.Errorf("%q is no spelling; "+
+					"write date:dmy, date:mdy, number:point or number:comma", text)
 			}
 			t.Sign = word
 		}

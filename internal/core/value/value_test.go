@@ -51,7 +51,8 @@ func TestOneEqualityAndOneOrder(t *testing.T) {
 			if bytes.Equal(AppendKey(nil, a), AppendKey(nil, b)) != (want == 0) {
 				t.Errorf("%q and %q have the keys %q and %q", a.Text, b.Text, AppendKey(nil, a), AppendKey(nil, b))
 			}
-			if got := bytes.Compare(AppendRanked(nil, a), AppendRanked(nil, b)); got != cmp.Or(want, bytes.Compare(a.Text, b.Text)) {
+			got := bytes.Compare(AppendRanked(nil, a), AppendRanked(nil, b))
+			if got != cmp.Or(want, bytes.Compare(a.Text, b.Text)) {
 				t.Errorf("%q and %q are ranked %d", a.Text, b.Text, got)
 			}
 		}
@@ -82,8 +83,11 @@ func TestKeysFitALineAndNullSortsLast(t *testing.T) {
 }
 
 func TestTheShortCutsGiveTheSameKeys(t *testing.T) {
-	fields := append(slices.Concat(ascending...), "", `\N`, "NA", "null", "12345678", "1234567x", "TRUE", "20240131", "Jan 5, 2024", "$5")
-	for _, typeName := range strings.Fields("unknown mixed mixed:null-words text number number:found number:comma:$ date:dmy mixed:ymd boolean") {
+	fields := append(slices.Concat(ascending...),
+		"", `\N`, "NA", "null", "12345678", "1234567x", "TRUE", "20240131", "Jan 5, 2024", "$5")
+	const typeNames = "unknown mixed mixed:null-words text number number:found number:comma:$ " +
+		"date:dmy mixed:ymd boolean"
+	for _, typeName := range strings.Fields(typeNames) {
 		columnType, _ := ParseType(typeName)
 		r := NewReader(columnType)
 		for _, text := range fields {
@@ -91,7 +95,8 @@ func TestTheShortCutsGiveTheSameKeys(t *testing.T) {
 			if key := AppendKey(nil, r.Read(field)); r.IsOwnKey(field) && !bytes.Equal(key, AppendEscaped(nil, field)) {
 				t.Errorf("as %s, %q is not its key %q", typeName, text, key)
 			}
-			if key, ok := r.AppendNumberSortKey(nil, field, true); ok && !bytes.Equal(key, AppendSortKey(nil, r.Read(field), true)) {
+			key, ok := r.AppendNumberSortKey(nil, field, true)
+			if ok && !bytes.Equal(key, AppendSortKey(nil, r.Read(field), true)) {
 				t.Errorf("as %s, %q has the sort key %q", typeName, text, key)
 			}
 		}
@@ -102,21 +107,26 @@ func TestSpellings(t *testing.T) {
 	const stray, null = "no value of the column", "null"
 	for typeName, meanings := range map[string]map[string]string{
 		"number:point": {
-			"1,234.50": "1234.50", "-1,234,567": "-1234567", "12,34,567": "1234567", "1'234.5": "1234.5", "1 234": "1234",
+			"1,234.50": "1234.50", "-1,234,567": "-1234567", "12,34,567": "1234567",
+			"1'234.5": "1234.5", "1 234": "1234",
 			"1,5": stray, "0,123": stray, "1,2345": stray, "$1": stray, "(5)": stray,
 		},
 		"number:comma": {
 			"1.234,50": "1234.50", "1 234,5": "1234.5", "-0,5": "-0.5", "1,5E3": "1.5E3", "12": "12", "1.000": "1000",
 			"1.5": stray, "1,2,3": stray,
 		},
-		"number:point:ledger:$": {"$1,200": "1200", "-$5": "-5", "$-5": "-5", "($5.50)": "-5.50", "5-": "-5", "€5": stray, "--5": stray},
-		"number:%":              {"9%": "9", "9.5 %": "9.5", "%9": stray},
-		"number":                {"NA": null, "n/a": null, "#N/A": null, "NaN": null, "NULL": null, `\N`: null, "?": stray, "inf": stray},
-		"mixed":                 {"NA": "NA", `\N`: null, "": null},
+		"number:point:ledger:$": {
+			"$1,200": "1200", "-$5": "-5", "$-5": "-5", "($5.50)": "-5.50", "5-": "-5", "€5": stray, "--5": stray,
+		},
+		"number:%": {"9%": "9", "9.5 %": "9.5", "%9": stray},
+		"number": {
+			"NA": null, "n/a": null, "#N/A": null, "NaN": null, "NULL": null, `\N`: null, "?": stray, "inf": stray,
+		},
+		"mixed": {"NA": "NA", `\N`: null, "": null},
 		"date:dmy": {
 			"31/01/2024": "2024-01-31", "1.2.2024": "2024-02-01", "01-02-24": "2024-02-01", "1/2/99": "1999-02-01",
-			"3rd March 2024": "2024-03-03", "Fri, 1 Mar 2024 23:30:00 -0100": "2024-03-02 00:30:00", "2024年3月1日": "2024-03-01",
-			"13/13/2024": stray, "29/02/2023": stray, "1/2/55": stray,
+			"3rd March 2024": "2024-03-03", "Fri, 1 Mar 2024 23:30:00 -0100": "2024-03-02 00:30:00",
+			"2024年3月1日": "2024-03-01", "13/13/2024": stray, "29/02/2023": stray, "1/2/55": stray,
 		},
 		"date:mdy": {"01/02/2024": "2024-01-02", "1/2/2024 12:05 AM": "2024-01-02 00:05:00", "31/01/2024": stray},
 		"date":     {"20240131": "2024-01-31", "01/02/2024": stray},
@@ -146,10 +156,12 @@ func TestTypesAreReadAsWritten(t *testing.T) {
 }
 
 func TestReadingAllocatesNothing(t *testing.T) {
-	for typeName, text := range map[string]string{"number:comma:€": "1.234,50 €", "date:mdy": "1/2/2024 10:30", "mixed": "007"} {
+	texts := map[string]string{"number:comma:€": "1.234,50 €", "date:mdy": "1/2/2024 10:30", "mixed": "007"}
+	for typeName, text := range texts {
 		columnType, _ := ParseType(typeName)
 		r, field, buf := NewReader(columnType), []byte(text), make([]byte, 0, 100)
-		if n := testing.AllocsPerRun(10, func() { AppendSortKey(AppendKey(buf, r.Read(field)), r.Read(field), true) }); n > 0 {
+		makeKeys := func() { AppendSortKey(AppendKey(buf, r.Read(field)), r.Read(field), true) }
+		if n := testing.AllocsPerRun(10, makeKeys); n > 0 {
 			t.Errorf("%v allocations for %q", n, text)
 		}
 	}
