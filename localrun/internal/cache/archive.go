@@ -15,7 +15,8 @@ import (
 
 // unpacker returns nil for a name that YARN would not unpack.
 func unpacker(name string) func(root *os.Root, path string) error {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case strings.HasSuffix(name, ".zip"), strings.HasSuffix(name, ".jar"):
 		return unzip
 	case strings.HasSuffix(name, ".tar"):

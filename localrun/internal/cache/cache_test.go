@@ -42,17 +42,19 @@ func fill(t *testing.T, dir, name string, content []byte) (*Cache, error) {
 	if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return Fill(filepath.Join(dir, "cache-"+name), []Item{{Path: filepath.Join(dir, name), Name: "side", Archive: true}})
+	archive := Item{Path: filepath.Join(dir, name), Name: "side", Archive: true}
+	return Fill(filepath.Join(dir, "cache-"+name), []Item{archive})
 }
 
 func TestAnArchiveCannotWriteOutsideItsFolder(t *testing.T) {
 	dir := t.TempDir()
 	outside := filepath.Join(dir, "escaped")
+	linkOut := tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: dir}
 	for name, content := range map[string][]byte{
 		"up.zip":       zipped(t, "../../../escaped"),
 		"absolute.jar": zipped(t, outside),
 		"up.tar":       tarred(t, tar.Header{Name: "a/../../../../escaped"}),
-		"symlink.tar":  tarred(t, tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: dir}, tar.Header{Name: "link/escaped"}),
+		"symlink.tar":  tarred(t, linkOut, tar.Header{Name: "link/escaped"}),
 		"hardlink.tar": tarred(t, tar.Header{Name: "link", Typeflag: tar.TypeLink, Linkname: "../../../hardlink.tar"}),
 	} {
 		_, err := fill(t, dir, name, content)

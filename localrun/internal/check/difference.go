@@ -41,7 +41,8 @@ func difference(ctx context.Context, first, second []string) (string, error) {
 	settle := func() {
 		side := min(max(surplus, 0), 1)
 		for range max(surplus, -surplus) {
-			if counts[side]++; counts[side] <= shownLines {
+			counts[side]++
+			if counts[side] <= shownLines {
 				fmt.Fprintf(&shown[side], "\n  %s", line[:min(len(line), shownBytes)])
 			}
 		}
@@ -53,10 +54,12 @@ func difference(ctx context.Context, first, second []string) (string, error) {
 		}
 		surplus += 2*int(record[n]) - 1
 	}
-	if settle(); counts == [2]int{} {
+	settle()
+	if counts == [2]int{} {
 		return "", sorter.Err()
 	}
-	return fmt.Sprintf("Lines only in the first run (%d):%s\nLines only in this run (%d):%s", counts[0], &shown[0], counts[1], &shown[1]), sorter.Err()
+	return fmt.Sprintf("Lines only in the first run (%d):%s\nLines only in this run (%d):%s",
+		counts[0], &shown[0], counts[1], &shown[1]), sorter.Err()
 }
 
 // addLines adds each line of a part as a key, with its side as the value.

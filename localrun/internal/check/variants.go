@@ -17,11 +17,15 @@ type variant struct {
 }
 
 const (
-	assumesRepeatable = "The job assumes that it runs only once: it is not deterministic (random numbers, the time, a task id?), and Hadoop reruns tasks."
-	assumesOrder      = "The job assumes that the values of a key arrive in a certain order. Hadoop sorts by key alone and gives values in any order."
-	assumesSplits     = "The job assumes a certain cut into splits, as when a mapper skips its first line or carries state from line to line. " +
+	assumesRepeatable = "The job assumes that it runs only once: it is not deterministic " +
+		"(random numbers, the time, a task id?), and Hadoop reruns tasks."
+	assumesOrder = "The job assumes that the values of a key arrive in a certain order. " +
+		"Hadoop sorts by key alone and gives values in any order."
+	assumesSplits = "The job assumes a certain cut into splits, " +
+		"as when a mapper skips its first line or carries state from line to line. " +
 		"Hadoop starts a mapper for each split, anywhere in a file."
-	assumesCombiner = "The job assumes that the combiner runs a certain number of times. Hadoop may run it zero, one or many times, on any part of a key's values."
+	assumesCombiner = "The job assumes that the combiner runs a certain number of times. " +
+		"Hadoop may run it zero, one or many times, on any part of a key's values."
 	assumesReducers = "The job assumes that one reducer sees all keys. If it must, fix that with -numReduceTasks 1."
 )
 
@@ -64,7 +68,8 @@ func variantsOf(job *jobconf.Job, first variant, result engine.Result) ([]varian
 	runs := func(r jobconf.CombinerRuns) string { return jobconf.CombinerRunsProperty + "=" + string(r) }
 	add("the combiner run once instead of zero times", assumesCombiner, runs(jobconf.Once))
 	records := result.Counters[engine.Framework][engine.MapOutput]
-	for _, size := range slices.Compact([]int64{records/12 + 2, records/5 + 2, records*2/3 + 1}) { // spills of uneven size
+	unevenSpills := []int64{records/12 + 2, records/5 + 2, records*2/3 + 1}
+	for _, size := range slices.Compact(unevenSpills) {
 		add(fmt.Sprintf("the combiner run many times instead of zero, on spills of %d records", size), assumesCombiner,
 			runs(jobconf.Many), fmt.Sprintf("%s=%d", jobconf.SpillProperty, size))
 	}
@@ -99,7 +104,8 @@ func otherCuts(spec input.Spec) ([]cut, error) {
 		}
 		if !slices.ContainsFunc(seen, func(other []input.Split) bool { return slices.Equal(other, splits) }) {
 			seen = append(seen, splits)
-			cuts = append(cuts, cut{len(splits), []string{"mapreduce.job.maps=1", fmt.Sprintf("fs.local.block.size=%d", spec.BlockSize)}})
+			properties := []string{"mapreduce.job.maps=1", fmt.Sprintf("fs.local.block.size=%d", spec.BlockSize)}
+			cuts = append(cuts, cut{len(splits), properties})
 		}
 	}
 	return cuts, nil

@@ -128,12 +128,14 @@ type pipe struct{ ours, theirs *os.File }
 
 type pipes struct{ stdin, stdout, stderr pipe }
 
-func (p *pipes) open() error {
-	var errs [3]error
-	p.stdin.theirs, p.stdin.ours, errs[0] = os.Pipe()
-	p.stdout.ours, p.stdout.theirs, errs[1] = os.Pipe()
-	p.stderr.ours, p.stderr.theirs, errs[2] = os.Pipe()
-	if err := cmp.Or(errs[:]...); err != nil {
+func (p *pipes) open() (err error) {
+	if p.stdin.theirs, p.stdin.ours, err = os.Pipe(); err != nil {
+		return err
+	}
+	if p.stdout.ours, p.stdout.theirs, err = os.Pipe(); err != nil {
+		return err
+	}
+	if p.stderr.ours, p.stderr.theirs, err = os.Pipe(); err != nil {
 		return err
 	}
 	enlarge(p.stdin.theirs)
@@ -189,7 +191,8 @@ func (r *watchedReader) Read(buf []byte) (int, error) {
 	}
 	n, err := r.file.Read(buf)
 	r.activity.Add(1)
-	if r.abandoned = r.abandoned || errors.Is(err, os.ErrDeadlineExceeded); r.abandoned {
+	r.abandoned = r.abandoned || errors.Is(err, os.ErrDeadlineExceeded)
+	if r.abandoned {
 		return n, io.EOF
 	}
 	return n, err

@@ -29,7 +29,8 @@ func KillMarked(variable string) {
 		if err != nil {
 			continue
 		}
-		if env, err := os.ReadFile("/proc/" + entry.Name() + "/environ"); err == nil && bytes.Contains(env, []byte(variable+"\x00")) {
+		env, err := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		if err == nil && bytes.Contains(env, []byte(variable+"\x00")) {
 			_ = syscall.Kill(pid, syscall.SIGKILL) // it may be gone
 		}
 	}

@@ -22,7 +22,7 @@ func (c *Command) Find() (string, error) {
 	}
 	for _, dir := range append([]string{c.Dir}, filepath.SplitList(os.Getenv("PATH"))...) {
 		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && filepath.IsAbs(dir) && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+		if filepath.IsAbs(dir) && isExecutable(path) {
 			return path, nil
 		}
 	}
@@ -78,6 +78,11 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
 func scriptAdvice(path string) string {
 	if !isFile(path) {
 		return ""
@@ -94,7 +99,8 @@ func scriptAdvice(path string) string {
 	switch {
 	case !isScript || len(words) == 0:
 	case strings.HasSuffix(interpreter, "\r"):
-		return fmt.Sprintf("; the #! line of %s ends in CRLF (Windows line endings), so the carriage return is taken as part of the interpreter's name: convert it with dos2unix",
+		return fmt.Sprintf("; the #! line of %s ends in CRLF (Windows line endings), "+
+			"so the carriage return is taken as part of the interpreter's name: convert it with dos2unix",
 			filepath.Base(path))
 	case !isFile(words[0]):
 		return fmt.Sprintf("; the #! line of %s names %s, which does not exist", filepath.Base(path), words[0])

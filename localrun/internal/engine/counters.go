@@ -29,7 +29,9 @@ const (
 )
 
 // printOrder is Hadoop's.
-var printOrder = []string{mapInput, MapOutput, combineInput, combineOutput, reduceGroups, reduceInput, reduceOutput, spilled}
+var printOrder = []string{
+	mapInput, MapOutput, combineInput, combineOutput, reduceGroups, reduceInput, reduceOutput, spilled,
+}
 
 func (c Counters) add(group, name string, amount int64) {
 	if c[group] == nil {
@@ -89,7 +91,8 @@ func (r *runner) checkCounterLimits(c Counters) error {
 		}
 	}
 	if counters > r.MaxCounters || groups > maxGroups {
-		return fmt.Errorf("too many counters: %d in %d groups, with Hadoop's own, where the limits are %d (mapreduce.job.counters.max) and %d",
+		return fmt.Errorf("too many counters: %d in %d groups, with Hadoop's own, "+
+			"where the limits are %d (mapreduce.job.counters.max) and %d",
 			counters, groups, r.MaxCounters, maxGroups)
 	}
 	return nil
@@ -114,7 +117,9 @@ func (c Counters) String() string {
 	for _, group := range append([]string{Framework}, others...) {
 		names := slices.Sorted(maps.Keys(c[group]))
 		if group == Framework {
-			slices.SortStableFunc(names, func(a, b string) int { return slices.Index(printOrder, a) - slices.Index(printOrder, b) })
+			slices.SortStableFunc(names, func(a, b string) int {
+				return slices.Index(printOrder, a) - slices.Index(printOrder, b)
+			})
 		}
 		fmt.Fprintf(&text, "\t%s\n", group)
 		for _, name := range names {

@@ -131,8 +131,13 @@ func (r *runner) run(ctx context.Context) (Result, error) {
 		}
 	}
 	r.completeCounters()
-	result := Result{Counters: r.counters, Parts: slices.DeleteFunc(r.parts, func(part string) bool { return part == "" }), Splits: len(r.splits)}
-	if result.Records = r.counters[Framework][reduceOutput]; r.Reducers == 0 {
+	result := Result{
+		Counters: r.counters,
+		Parts:    slices.DeleteFunc(r.parts, func(part string) bool { return part == "" }),
+		Splits:   len(r.splits),
+		Records:  r.counters[Framework][reduceOutput],
+	}
+	if r.Reducers == 0 {
 		result.Records = r.counters[Framework][MapOutput]
 	}
 	if r.Finish != nil {

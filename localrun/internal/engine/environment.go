@@ -15,20 +15,28 @@ import (
 
 // inherited are the caller's variables that a task sees. On YARN it sees none,
 // but has the node's own for finding programs and libraries and for the locale.
-var inherited = strings.Fields("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE LC_COLLATE TZ JAVA_HOME LD_LIBRARY_PATH PYENV_ROOT PYENV_VERSION")
+var inherited = strings.Fields("PATH HOME USER LOGNAME SHELL LANG LC_ALL LC_CTYPE LC_COLLATE TZ " +
+	"JAVA_HOME LD_LIBRARY_PATH PYENV_ROOT PYENV_VERSION")
 
 // maxVariable is the longest variable that Linux passes to a program.
 const maxVariable = 128<<10 - 1
 
 // perTaskOldNames are the only old names that Hadoop exports.
 var perTaskOldNames = map[string]string{
-	"map.input.file": "mapreduce.map.input.file", "map.input.start": "mapreduce.map.input.start", "map.input.length": "mapreduce.map.input.length",
-	"mapred.task.partition": "mapreduce.task.partition", "mapred.task.is.map": "mapreduce.task.ismap", "mapred.job.id": "mapreduce.job.id",
-	"mapred.tip.id": "mapreduce.task.id", "mapred.task.id": "mapreduce.task.attempt.id", "mapred.work.output.dir": "mapreduce.task.output.dir",
+	"map.input.file":         "mapreduce.map.input.file",
+	"map.input.start":        "mapreduce.map.input.start",
+	"map.input.length":       "mapreduce.map.input.length",
+	"mapred.task.partition":  "mapreduce.task.partition",
+	"mapred.task.is.map":     "mapreduce.task.ismap",
+	"mapred.job.id":          "mapreduce.job.id",
+	"mapred.tip.id":          "mapreduce.task.id",
+	"mapred.task.id":         "mapreduce.task.attempt.id",
+	"mapred.work.output.dir": "mapreduce.task.output.dir",
 }
 
 // ownProperties are those that are worked out as the job runs.
 func (t *task) ownProperties() map[string]string {
+	memory := cmp.Or(t.Properties.Get(operator.MemoryProperty), strconv.Itoa(t.budget.Task))
 	own := map[string]string{
 		"mapreduce.job.id":                            "job_" + t.id,
 		"mapreduce.job.maps":                          strconv.Itoa(len(t.splits)),
@@ -39,7 +47,7 @@ func (t *task) ownProperties() map[string]string {
 		"mapreduce.task.ismap":                        strconv.FormatBool(t.kind == mapTask),
 		"mapreduce.task.output.dir":                   "file:" + t.outputDir,
 		"mapreduce.output.fileoutputformat.outputdir": "file:" + t.Output.Dir,
-		operator.MemoryProperty:                       cmp.Or(t.Properties.Get(operator.MemoryProperty), strconv.Itoa(t.budget.Task)),
+		operator.MemoryProperty:                       memory,
 	}
 	if cwd, err := os.Getwd(); err == nil {
 		own["mapreduce.job.working.dir"] = "file:" + cwd

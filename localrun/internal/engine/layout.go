@@ -22,7 +22,11 @@ type layout struct {
 }
 
 func newLayout(job *jobconf.Job) layout {
-	return layout{job, slices.Grow([]byte(job.ReduceIn.Separator), 16), job.Comparator != nil || job.OffsetKeys || job.ValueOrder != ""}
+	return layout{
+		Job:       job,
+		separator: slices.Grow([]byte(job.ReduceIn.Separator), 16),
+		sortKeys:  job.Comparator != nil || job.OffsetKeys || job.ValueOrder != "",
+	}
 }
 
 // nullValue is what a command reads for the value of a keyonlytext record.

@@ -33,7 +33,10 @@ func (t *task) runMap(ctx context.Context) error {
 	}
 	t.buffer.Reset()
 	writer := t.store.NewWriter()
-	out := &collector{layout: &t.layout, mismatch: t.Mismatch, buffer: t.buffer, spill: func() error { return t.spill(ctx, writer) }}
+	out := &collector{
+		layout: &t.layout, mismatch: t.Mismatch, buffer: t.buffer,
+		spill: func() error { return t.spill(ctx, writer) },
+	}
 	if !t.Combiner.Present() {
 		out.alone = func(partition int, record []byte, sortLen int) error {
 			writer.Add(record, sortLen)
@@ -71,7 +74,8 @@ func (t *task) mapInto(ctx context.Context, reader *input.Reader, out sink) erro
 	}()
 	if t.Mapper.Argv == nil {
 		return reader.Each(func(key, value []byte) error {
-			if records++; value == nil {
+			records++
+			if value == nil {
 				value = []byte{}
 			}
 			if t.Mapper.Class == jobconf.Inverse {
@@ -153,7 +157,8 @@ func (t *task) spill(ctx context.Context, writer *extsort.RunWriter) (err error)
 			runs[partition], err = b.WriteRun(partition, writer)
 		default:
 			runs[partition], err = t.combine(ctx, writer, &groups{task: t, source: func() ([]byte, int) {
-				if next++; next > end {
+				next++
+				if next > end {
 					return nil, 0
 				}
 				return b.Record(next - 1)

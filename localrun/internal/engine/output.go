@@ -12,7 +12,8 @@ import (
 
 // OutputExists is the error for an output folder that is already there.
 func OutputExists(dir string) error {
-	return command.WithStatus(statusCannotLaunch, fmt.Errorf("output folder %s already exists; remove it or name another", dir))
+	err := fmt.Errorf("output folder %s already exists; remove it or name another", dir)
+	return command.WithStatus(statusCannotLaunch, err)
 }
 
 // pendingDir holds what tasks are still writing.

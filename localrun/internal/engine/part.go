@@ -55,7 +55,8 @@ func (t *task) writePart(write func(sink) error) (int64, error) {
 	if p.compressor != nil {
 		err = cmp.Or(err, p.compressor.Close())
 	}
-	if err = cmp.Or(err, file.Close()); err == nil && t.Output.Lazy && p.count == 0 {
+	err = cmp.Or(err, file.Close())
+	if err == nil && t.Output.Lazy && p.count == 0 {
 		return 0, os.Remove(file.Name())
 	}
 	t.part = filepath.Join(t.Output.Dir, name)
@@ -149,7 +150,9 @@ func (w *lineRewriter) rewrite(data []byte) (rest []byte, held int) {
 			if i < 0 {
 				break
 			}
-			if at, w.wanted = at+i+len(w.from), w.wanted-1; w.wanted == 0 && !same {
+			at += i + len(w.from)
+			w.wanted--
+			if w.wanted == 0 && !same {
 				replace(at-len(w.from), at)
 			}
 		}

@@ -15,7 +15,8 @@ func TestPartLinesInAnyPieces(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for round := range 3000 {
 		separators := []string{"\t", "::", ":::", "a:"}
-		format, output := jobconf.Stream{Separator: separators[r.IntN(4)], KeyFields: 1 + r.IntN(3)}, separators[r.IntN(4)]
+		format := jobconf.Stream{Separator: separators[r.IntN(4)], KeyFields: 1 + r.IntN(3)}
+		output := separators[r.IntN(4)]
 		var in, want, got strings.Builder
 		for range r.IntN(4) {
 			var line string
@@ -24,12 +25,14 @@ func TestPartLinesInAnyPieces(t *testing.T) {
 			}
 			in.WriteString(line + "\n")
 			if fields := strings.SplitN(line, format.Separator, format.KeyFields+1); len(fields) > format.KeyFields {
-				want.WriteString(strings.Join(fields[:format.KeyFields], format.Separator) + output + fields[format.KeyFields] + "\n")
+				key := strings.Join(fields[:format.KeyFields], format.Separator)
+				want.WriteString(key + output + fields[format.KeyFields] + "\n")
 			} else {
 				want.WriteString(line + output + "\n")
 			}
 		}
-		p, src := &part{Writer: bufio.NewWriter(&got), separator: output}, iotest.DataErrReader(strings.NewReader(in.String()))
+		p := &part{Writer: bufio.NewWriter(&got), separator: output}
+		src := iotest.DataErrReader(strings.NewReader(in.String()))
 		if round%2 == 0 {
 			src = iotest.OneByteReader(src)
 		}

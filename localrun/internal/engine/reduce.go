@@ -76,7 +76,8 @@ func (t *task) reduceNothing(ctx context.Context) error {
 		collect: func(stdout io.Reader) error {
 			n, err := io.Copy(io.Discard, stdout)
 			if n > 0 {
-				t.passOn(fmt.Appendf(nil, "localrun: %v had no input, so what it printed is discarded, as on Hadoop\n", t))
+				const note = "localrun: %v had no input, so what it printed is discarded, as on Hadoop\n"
+				t.passOn(fmt.Appendf(nil, note, t))
 			}
 			return err
 		},
@@ -99,7 +100,8 @@ func (g *groups) next() (line []byte, first bool) {
 		return nil, false
 	}
 	line, keyLen := g.layout.line(record, sortLen)
-	if first = g.records == 0 || !bytes.Equal(line[:keyLen], g.key); first {
+	first = g.records == 0 || !bytes.Equal(line[:keyLen], g.key)
+	if first {
 		g.key = streaming.Append(g.key[:0], line[:keyLen])
 		g.groups++
 	}
@@ -129,7 +131,8 @@ func (t *task) reduceInto(ctx context.Context, stage jobconf.Stage, in *groups, 
 
 func (g *groups) feed(stdin io.Writer) error {
 	for buf := make([]byte, 0, blockSize+4096); ; {
-		if buf = g.fill(buf[:0]); len(buf) == 0 {
+		buf = g.fill(buf[:0])
+		if len(buf) == 0 {
 			return nil
 		}
 		if _, err := stdin.Write(buf); err != nil {

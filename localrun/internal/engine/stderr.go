@@ -22,9 +22,11 @@ func (t *task) listen(stderr io.Reader, count bool) error {
 		} else if understood, err := t.hear(report, count); err != nil {
 			return err
 		} else if !understood {
-			plain = fmt.Appendf(plain, "localrun: %v: ignored, as it is not reporter:counter:group,name,amount: %q\n", t, bytes.TrimSpace(line))
+			plain = fmt.Appendf(plain, "localrun: %v: ignored, as it is not reporter:counter:group,name,amount: %q\n",
+				t, bytes.TrimSpace(line))
 		}
-		if atStart = err == nil; lines.Buffered() == 0 || len(plain) > 32<<10 {
+		atStart = err == nil
+		if lines.Buffered() == 0 || len(plain) > 32<<10 {
 			t.passOn(plain)
 			plain = plain[:0]
 		}

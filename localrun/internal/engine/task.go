@@ -89,7 +89,8 @@ func (w *worker) runWithRetries(ctx context.Context, kind taskKind, index int) e
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		if err = (&TaskError{t.String(), err, t.stderr.String()}); attempt+1 == attempts {
+		err = &TaskError{Task: t.String(), Cause: err, Stderr: t.stderr.String()}
+		if attempt+1 == attempts {
 			return err
 		}
 		w.printf("localrun: %v\nlocalrun: trying it again\n", err)
@@ -111,7 +112,7 @@ func (t *task) String() string {
 func (t *task) run(ctx context.Context) (err error) {
 	t.dir, t.outputDir = filepath.Join(t.scratch, t.attemptID()), filepath.Join(t.pendingDir(), t.attemptID())
 	defer func() { err = cmp.Or(err, removeAll(t.dir), removeAll(t.outputDir)) }()
-	if err := cmp.Or(os.MkdirAll(filepath.Join(t.dir, "tmp"), 0o700), t.cache.Link(t.dir), os.Mkdir(t.outputDir, 0o777)); err != nil {
+	if err := t.makeFolders(); err != nil {
 		return err
 	}
 	t.env = t.environment()
@@ -130,6 +131,17 @@ func (t *task) run(ctx context.Context) (err error) {
 		return err
 	}
 	return t.commit()
+}
+
+// makeFolders makes the task's working folder, with the shipped files in it, and its output folder.
+func (t *task) makeFolders() error {
+	if err := os.MkdirAll(filepath.Join(t.dir, "tmp"), 0o700); err != nil {
+		return err
+	}
+	if err := t.cache.Link(t.dir); err != nil {
+		return err
+	}
+	return os.Mkdir(t.outputDir, 0o777)
 }
 
 // watch ends a task that has neither read, written nor reported for too long.
@@ -200,7 +212,8 @@ func (t *task) pipe(ctx context.Context, p pipeline) error {
 		return &ExitError{result.Status.ExitStatus(), fmt.Sprintf("%s %v%s", program, failure, c.Advice())}
 	}
 	if result.Deserted && (p.mayDesert == nil || !p.mayDesert()) {
-		return errors.New(program + " ended without reading all its input, which on Hadoop is a broken pipe; let it read to the end")
+		return errors.New(program + " ended without reading all its input, " +
+			"which on Hadoop is a broken pipe; let it read to the end")
 	}
 	if result.Abandoned {
 		t.printf("localrun: %v: %s left a process behind that held its output open; it was ended\n", t, program)
@@ -217,7 +230,8 @@ const (
 )
 
 func (t *tail) add(text []byte) {
-	if t.text = append(t.text, text...); len(t.text) > 4*tailBytes {
+	t.text = append(t.text, text...)
+	if len(t.text) > 4*tailBytes {
 		t.text = t.text[:copy(t.text, t.text[len(t.text)-tailBytes:])]
 	}
 }

@@ -62,7 +62,8 @@ func TestGlobs(t *testing.T) {
 		}
 	}
 	for pattern, want := range map[string]string{
-		"?1": "a1 b1", "[!a]1": "b1", "[^b-c][1-2]": "a1 a2", "{b,a{1,3}}*": "a1 b1", `c{\,}d`: "c,d", `e\*`: "e*", "{./a1,x/y}": "a1", "*": "a1 a2 b1 c,d e*",
+		"?1": "a1 b1", "[!a]1": "b1", "[^b-c][1-2]": "a1 a2", "{b,a{1,3}}*": "a1 b1",
+		`c{\,}d`: "c,d", `e\*`: "e*", "{./a1,x/y}": "a1", "*": "a1 a2 b1 c,d e*",
 	} {
 		files, err := (&Spec{Patterns: []string{pattern}}).list()
 		var got []string

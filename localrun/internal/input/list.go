@@ -53,13 +53,16 @@ func (s *Spec) list() ([]file, error) {
 		if err != nil {
 			return nil, fmt.Errorf("-input %s: %w", pattern, err)
 		}
-		visible := slices.DeleteFunc(slices.Clone(matches), func(path string) bool { return streamargs.Hidden(filepath.Base(path)) })
+		isHidden := func(path string) bool { return streamargs.Hidden(filepath.Base(path)) }
+		visible := slices.DeleteFunc(slices.Clone(matches), isHidden)
 		switch {
 		case len(visible) > 0:
 		case len(matches) > 0:
-			return nil, fmt.Errorf("input path %s does not exist for Hadoop, which ignores names that start with _ or a dot", pattern)
+			return nil, fmt.Errorf("input path %s does not exist for Hadoop, "+
+				"which ignores names that start with _ or a dot", pattern)
 		case streamargs.IsGeneric(pattern):
-			return nil, fmt.Errorf("input path %s does not exist: all that follows -input is read as a path, and %s", pattern, streamargs.MisplacedAdvice)
+			return nil, fmt.Errorf("input path %s does not exist: all that follows -input is read as a path, and %s",
+				pattern, streamargs.MisplacedAdvice)
 		case streamargs.IsGlob(pattern):
 			return nil, fmt.Errorf("input pattern %s matches no files", pattern)
 		default:
@@ -87,7 +90,8 @@ func (s *Spec) add(files []file, path string, depth int) ([]file, error) {
 	case depth > 0 && !s.Recursive && s.IgnoreFolders:
 		return files, nil
 	case depth > 0 && !s.Recursive:
-		return nil, fmt.Errorf("not a file: %s; to read subfolders, give -D mapreduce.input.fileinputformat.input.dir.recursive=true", path)
+		return nil, fmt.Errorf("not a file: %s; to read subfolders, "+
+			"give -D mapreduce.input.fileinputformat.input.dir.recursive=true", path)
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
@@ -109,7 +113,8 @@ func match(pattern string) ([]string, error) {
 	}
 	var matches []string
 	for _, alternative := range expandBraces(pattern) {
-		found, err := matchBelow("/", strings.Split(filepath.Clean(negation.ReplaceAllString(alternative, "$1[^")), "/")[1:])
+		glob := filepath.Clean(negation.ReplaceAllString(alternative, "$1[^"))
+		found, err := matchBelow("/", strings.Split(glob, "/")[1:])
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +124,8 @@ func match(pattern string) ([]string, error) {
 	return slices.Compact(matches), nil
 }
 
-// matchBelow is filepath.Glob for the parts of a pattern that follow a path, except that what cannot be read is an error.
+// matchBelow is filepath.Glob for the parts of a pattern that follow a path,
+// except that what cannot be read is an error.
 func matchBelow(path string, parts []string) ([]string, error) {
 	var err error
 	var entries []os.DirEntry
@@ -164,7 +170,8 @@ func expandBraces(pattern string) []string {
 		case c == '\\':
 			i++
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				edges = append(edges, i)
 			}
 		case c == ',' && depth == 1:

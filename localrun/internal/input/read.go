@@ -92,9 +92,11 @@ func (r *Reader) Each(visit func(key, value []byte) error) error {
 	for offset := records.offset; records.Scan(); offset = records.offset {
 		value := records.Bytes()
 		if offset == 0 {
-			if value = bytes.TrimPrefix(value, []byte(byteOrderMark)); len(value) == 0 && records.offset == int64(len(byteOrderMark)) && len(records.Bytes()) > 0 {
+			hasOnlyMark := string(value) == byteOrderMark && records.offset == int64(len(byteOrderMark))
+			if hasOnlyMark { // and no line ending after it
 				continue
 			}
+			value = bytes.TrimPrefix(value, []byte(byteOrderMark))
 		}
 		if r.spec.Format == KeyValue {
 			key, value, _ = bytes.Cut(value, []byte{r.spec.KeySeparator})
@@ -125,13 +127,16 @@ func newRecords(src io.Reader, delimiter string, offset int64) *records {
 		at, size := findDelimiter(data[searched:], delimiter)
 		mayGoOn := delimiter == "" && searched+at == len(data)-1 && at >= 0 && data[len(data)-1] == '\r'
 		if !atEOF && (at < 0 || mayGoOn) || len(data) == 0 {
-			if searched = max(len(data)-max(len(delimiter), 1), 0); len(data) >= MaxRecord {
+			searched = max(len(data)-max(len(delimiter), 1), 0)
+			if len(data) >= MaxRecord {
 				return 0, nil, fmt.Errorf("a record is longer than the limit of %d MiB", MaxRecord>>20)
 			}
 			return 0, nil, nil
 		}
-		if at += searched; at < searched {
+		if at < 0 { // the last record needs no delimiter
 			at = len(data)
+		} else {
+			at += searched
 		}
 		searched, r.offset = 0, r.offset+int64(at+size)
 		return at + size, data[:at], nil
@@ -142,7 +147,8 @@ func newRecords(src io.Reader, delimiter string, offset int64) *records {
 // findDelimiter returns where the first delimiter is, or -1, and its length.
 func findDelimiter(data []byte, delimiter string) (at, size int) {
 	if delimiter != "" {
-		if at = bytes.Index(data, []byte(delimiter)); at < 0 {
+		at = bytes.Index(data, []byte(delimiter))
+		if at < 0 {
 			return -1, 0
 		}
 		return at, len(delimiter)

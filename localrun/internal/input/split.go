@@ -100,7 +100,8 @@ func (s *Spec) cutLines(splits []Split, f file) ([]Split, error) {
 		start, lines = records.offset-1, 0
 	}
 	for len(splits) <= MaxSplits && records.Scan() {
-		if lines++; lines == s.LinesPerMap {
+		lines++
+		if lines == s.LinesPerMap {
 			flush()
 		}
 	}

@@ -39,7 +39,10 @@ func Parse(args []string) (*Job, error) {
 		}
 	}
 	b := &builder{options: options, Job: &Job{Properties: Properties{}}}
-	for _, step := range []func() error{b.properties, b.refuseUnemulated, b.paths, b.shipped, b.stages, b.formats, b.shuffle, b.limits, b.checkTypes} {
+	steps := []func() error{
+		b.properties, b.refuseUnemulated, b.paths, b.shipped, b.stages, b.formats, b.shuffle, b.limits, b.checkTypes,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -75,7 +78,7 @@ func (b *builder) properties() error {
 		settings = append(settings, [2]string{strings.TrimSpace(name), value})
 	}
 	p.setAll(settings)
-	for option, property := range map[string]string{"fs": "fs.defaultFS", "dfs": "fs.defaultFS", "numReduceTasks": "mapreduce.job.reduces"} {
+	for option, property := range shorthands {
 		if b.options.Has(option) {
 			p[property] = b.options.First(option)
 		}
@@ -87,8 +90,9 @@ func (b *builder) properties() error {
 	}
 	p["stream.addenvironment"] = strings.Join(append([]string{"HADOOP_ROOT_LOGGER="}, b.options["cmdenv"]...), " ")
 	for name, value := range p {
-		if i := strings.IndexFunc(value, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }); i >= 0 {
-			return fmt.Errorf("%s has the control byte %#02x, which Hadoop cannot write into job.xml; pass it as ${env.NAME}", name, value[i])
+		if i := strings.IndexFunc(value, isBannedInXML); i >= 0 {
+			return fmt.Errorf("%s has the control byte %#02x, which Hadoop cannot write into job.xml; "+
+				"pass it as ${env.NAME}", name, value[i])
 		}
 	}
 	for name, value := range defaults() {
@@ -99,11 +103,21 @@ func (b *builder) properties() error {
 	return nil
 }
 
+// shorthands are the options that only set a property.
+var shorthands = map[string]string{
+	"fs": "fs.defaultFS", "dfs": "fs.defaultFS", "numReduceTasks": "mapreduce.job.reduces",
+}
+
+func isBannedInXML(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
+
 var directions = []string{"stream.map.input", "stream.map.output", "stream.reduce.input", "stream.reduce.output"}
 
 // unemulated are the properties that would change a job's result, with the values that do not.
 var unemulated = map[string][]string{
-	"mapred.mapper.class": nil, "mapred.reducer.class": nil, "mapred.combiner.class": nil, "mapred.map.runner.class": nil,
+	"mapred.mapper.class":                             nil,
+	"mapred.reducer.class":                            nil,
+	"mapred.combiner.class":                           nil,
+	"mapred.map.runner.class":                         nil,
 	"mapred.output.committer.class":                   {"org.apache.hadoop.mapred.FileOutputCommitter"},
 	"mapreduce.job.output.group.comparator.class":     nil,
 	"mapreduce.job.combiner.group.comparator.class":   nil,

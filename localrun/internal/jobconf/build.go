@@ -68,24 +68,11 @@ func (b *builder) paths() (err error) {
 }
 
 func (b *builder) shipped() error {
-	for _, from := range []struct {
-		lists   []string
-		archive bool
-	}{
-		{append([]string{cmp.Or(b.options.First("files"), b.Properties.Get("tmpfiles")), b.Properties.Get("mapreduce.job.cache.files")}, b.options["cacheFile"]...), false},
-		{append([]string{cmp.Or(b.options.First("archives"), b.Properties.Get("tmparchives")), b.Properties.Get("mapreduce.job.cache.archives")}, b.options["cacheArchive"]...), true},
-	} {
-		for _, uri := range strings.FieldsFunc(strings.Join(from.lists, ","), func(r rune) bool { return r == ',' }) {
-			if strings.ContainsAny(uri, " \"<>\\^`{|}") {
-				return fmt.Errorf("cannot ship %q: Hadoop reads it as a URI, in which a blank or special character must be written as %%20 and the like", uri)
-			}
-			uri, alias, _ := strings.Cut(uri, "#")
-			path, err1 := url.PathUnescape(uri)
-			alias, err2 := url.PathUnescape(alias)
-			if err := cmp.Or(err1, err2, b.ship(path, alias, from.archive)); err != nil {
-				return fmt.Errorf("cannot ship %s: %w", uri, err)
-			}
-		}
+	if err := b.shipURIs(b.listedURIs("files", "cacheFile"), false); err != nil {
+		return err
+	}
+	if err := b.shipURIs(b.listedURIs("archives", "cacheArchive"), true); err != nil {
+		return err
 	}
 	for _, path := range b.options["file"] {
 		if err := b.ship(path, "", false); err != nil {
@@ -93,6 +80,43 @@ func (b *builder) shipped() error {
 		}
 	}
 	return nil
+}
+
+// listedURIs returns the "files" or the "archives" that the job ships, by any of Hadoop's ways to say so.
+func (b *builder) listedURIs(kind, oldOption string) []string {
+	lists := []string{
+		cmp.Or(b.options.First(kind), b.Properties.Get("tmp"+kind)),
+		b.Properties.Get("mapreduce.job.cache." + kind),
+	}
+	lists = append(lists, b.options[oldOption]...)
+	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' })
+}
+
+func (b *builder) shipURIs(uris []string, archive bool) error {
+	for _, uri := range uris {
+		if strings.ContainsAny(uri, " \"<>\\^`{|}") {
+			return fmt.Errorf("cannot ship %q: Hadoop reads it as a URI, "+
+				"in which a blank or special character must be written as %%20 and the like", uri)
+		}
+		uri, alias, _ := strings.Cut(uri, "#")
+		if err := b.shipEscaped(uri, alias, archive); err != nil {
+			return fmt.Errorf("cannot ship %s: %w", uri, err)
+		}
+	}
+	return nil
+}
+
+// shipEscaped is ship for a path and an alias that are percent-encoded.
+func (b *builder) shipEscaped(path, alias string, archive bool) error {
+	path, err := url.PathUnescape(path)
+	if err != nil {
+		return err
+	}
+	alias, err = url.PathUnescape(alias)
+	if err != nil {
+		return err
+	}
+	return b.ship(path, alias, archive)
 }
 
 func (b *builder) ship(path, alias string, archive bool) error {
@@ -119,7 +143,8 @@ func (b *builder) stage(option, property string, classes map[string]Class) (Stag
 	if class, ok := classes[text]; ok || !b.options.Has(option) {
 		return Stage{Class: class}, nil
 	}
-	if javaClass.MatchString(text) && !slices.ContainsFunc(b.Shipped, func(item cache.Item) bool { return item.Name == text }) {
+	isShipped := slices.ContainsFunc(b.Shipped, func(item cache.Item) bool { return item.Name == text })
+	if javaClass.MatchString(text) && !isShipped {
 		return Stage{}, notEmulated("the Java class " + text)
 	}
 	// A program that -file ships is called by its name alone.
@@ -141,16 +166,21 @@ func sameFile(a, b string) bool {
 	return err1 == nil && err2 == nil && os.SameFile(first, second) && first.Mode().IsRegular()
 }
 
-func (b *builder) stages() error {
-	reducers := map[string]Class{lib + "IdentityReducer": Identity}
-	var errs [3]error
-	b.Mapper, errs[0] = b.stage("mapper", "map", map[string]Class{"": Identity, lib + "IdentityMapper": Identity, lib + "InverseMapper": Inverse})
-	b.Combiner, errs[1] = b.stage("combiner", "combine", reducers)
+func (b *builder) stages() (err error) {
 	count := b.number("mapreduce.job.reduces", 1)
+	if count < 0 || count > MaxReducers {
+		return fmt.Errorf("the number of reducers is %d, but must be from 0 to the limit of %d", count, MaxReducers)
+	}
+	mappers := map[string]Class{"": Identity, lib + "IdentityMapper": Identity, lib + "InverseMapper": Inverse}
+	reducers := map[string]Class{lib + "IdentityReducer": Identity}
+	if b.Mapper, err = b.stage("mapper", "map", mappers); err != nil {
+		return err
+	}
+	if b.Combiner, err = b.stage("combiner", "combine", reducers); err != nil {
+		return err
+	}
 	b.ReducersFixed = b.Properties["mapreduce.job.reduces"] != ""
 	switch reducer := b.options.First("reducer"); {
-	case count < 0 || count > MaxReducers:
-		return fmt.Errorf("the number of reducers is %d, but must be from 0 to the limit of %d", count, MaxReducers)
 	case reducer == "NONE" || count == 0:
 		count, b.ReducersFixed, b.Combiner = 0, true, Stage{}
 	case strings.EqualFold(reducer, "aggregate"):
@@ -158,10 +188,12 @@ func (b *builder) stages() error {
 	case !b.options.Has("reducer"):
 		b.Reducer.Class = Identity
 	default:
-		b.Reducer, errs[2] = b.stage("reducer", "reduce", reducers)
+		if b.Reducer, err = b.stage("reducer", "reduce", reducers); err != nil {
+			return err
+		}
 	}
 	b.Reducers = int(count)
-	return cmp.Or(errs[:]...)
+	return nil
 }
 
 func (b *builder) stream(task, direction string) Stream {
@@ -173,7 +205,9 @@ func (b *builder) stream(task, direction string) Stream {
 	}
 }
 
-var codecs = map[string]codec.Codec{"DefaultCodec": codec.Deflate, "DeflateCodec": codec.Deflate, "GzipCodec": codec.Gzip, "BZip2Codec": codec.Bzip2}
+var codecs = map[string]codec.Codec{
+	"DefaultCodec": codec.Deflate, "DeflateCodec": codec.Deflate, "GzipCodec": codec.Gzip, "BZip2Codec": codec.Bzip2,
+}
 
 func (b *builder) formats() error {
 	switch format := b.options.First("inputformat"); format {
@@ -181,7 +215,8 @@ func (b *builder) formats() error {
 		b.Input.Delimiter = b.Properties.Get("textinputformat.record.delimiter")
 	case "KeyValueTextInputFormat", mapred + "KeyValueTextInputFormat":
 		b.Input.Format = input.KeyValue
-		b.Input.KeySeparator = byte([]rune(cmp.Or(b.Properties.Get("mapreduce.input.keyvaluelinerecordreader.key.value.separator"), "\t"))[0])
+		separator := cmp.Or(b.Properties.Get("mapreduce.input.keyvaluelinerecordreader.key.value.separator"), "\t")
+		b.Input.KeySeparator = byte([]rune(separator)[0])
 	case lib + "NLineInputFormat":
 		b.Input.Format, b.Input.LinesPerMap = input.NLine, b.number("mapreduce.input.lineinputformat.linespermap", 1)
 	default:
@@ -195,12 +230,14 @@ func (b *builder) formats() error {
 	b.MapInKey = b.MapIn.KeyOnly || !b.truth("stream.map.input.ignoreKey", b.Input.Format == input.Text)
 
 	b.Output.Separator = b.text("mapreduce.output.textoutputformat.separator", "\t")
-	b.Output.Lazy, b.Output.Success = b.options.Has("lazyOutput"), b.truth("mapreduce.fileoutputcommitter.marksuccessfuljobs", true)
+	b.Output.Lazy = b.options.Has("lazyOutput")
+	b.Output.Success = b.truth("mapreduce.fileoutputcommitter.marksuccessfuljobs", true)
 	if b.truth("mapreduce.output.fileoutputformat.compress", false) {
 		const home = "org.apache.hadoop.io.compress."
 		class := strings.TrimSpace(b.text("mapreduce.output.fileoutputformat.compress.codec", home+"DefaultCodec"))
 		name, known := strings.CutPrefix(class, home)
-		if b.Output.Codec = codecs[name]; !known || b.Output.Codec == codec.None {
+		b.Output.Codec = codecs[name]
+		if !known || b.Output.Codec == codec.None {
 			return notEmulated("output with the codec " + class)
 		}
 	}

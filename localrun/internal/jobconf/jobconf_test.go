@@ -10,7 +10,8 @@ func TestExpansion(t *testing.T) {
 	t.Setenv("EMPTY", "")
 	p := Properties{"a": "1", "b": "<${a}>", "loop": "${loop}"}
 	for text, want := range map[string]string{
-		"${b}${a}": "<1>1", "${env.SET}": "\x01", "${env.EMPTY:-x}": "x", "${env.EMPTY-x}": "", "${env.RELSTREAM_UNSET:-}": "",
+		"${b}${a}": "<1>1", "${env.SET}": "\x01",
+		"${env.EMPTY:-x}": "x", "${env.EMPTY-x}": "", "${env.RELSTREAM_UNSET:-}": "",
 		"${unset}${a}": "${unset}${a}", "${loop}": "${loop}", "$a ${ a}": "$a ${ a}",
 	} {
 		if got := p.Expand(text); got != want {
@@ -20,9 +21,11 @@ func TestExpansion(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	const keyFields = "-D\nmapred.output.key.comparator.class=" + lib + "KeyFieldBasedComparator\n-D\nmapred.text.key.comparator.options="
+	const keyFields = "-D\nmapred.output.key.comparator.class=" + lib + "KeyFieldBasedComparator\n" +
+		"-D\nmapred.text.key.comparator.options="
 	for _, seed := range []string{
-		"-D\na=${b}\n-Db=${a}", keyFields + "-k2.3n,1.9r -k 0 -nr", "-D\nmapreduce.job.reduces=0x10", "-files\n,#,%zz", "-D",
+		"-D\na=${b}\n-Db=${a}", keyFields + "-k2.3n,1.9r -k 0 -nr",
+		"-D\nmapreduce.job.reduces=0x10", "-files\n,#,%zz", "-D",
 		"-mapper\n\"\n-reducer\n'' \n-io\nkeyonlytext\n-inputformat\nKeyValueTextInputFormat",
 	} {
 		f.Add(seed, "a\t-01.50\t\xff")

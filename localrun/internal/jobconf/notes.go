@@ -17,25 +17,13 @@ func (b *builder) warn() {
 	b.warnOfOptions()
 	b.warnOfKeyFields()
 	b.warnOfVariables()
-	for i, stage := range []Stage{b.Mapper, b.Combiner, b.Reducer} {
-		option := []string{"mapper", "combiner", "reducer"}[i]
-		for _, arg := range stage.Argv {
-			quoted := strings.Contains(b.options.First(option), "'"+arg+"'") || strings.Contains(b.options.First(option), `"`+arg+`"`)
-			if slices.Contains([]string{"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}, arg) && !quoted {
-				b.note(`there is no shell, so the %s in -%s is only an argument of %s; for a pipeline write -%s "sh -c '…'"`, arg, option, stage.Argv[0], option)
-				break
-			}
-		}
-	}
-	for name, value := range b.Properties {
-		if strings.HasSuffix(name, "separator") && value == "" {
-			b.note("%s is empty, and an empty value is dropped, so the default applies", name)
-		} else if strings.HasSuffix(name, "separator") && (value == `\t` || strings.HasPrefix(value, `\00`) || strings.HasPrefix(value, `\u00`)) {
-			b.note("%s=%s is those very characters: properties have no escapes", name, value)
-		}
-	}
+	b.warnOfShell("mapper", b.Mapper)
+	b.warnOfShell("combiner", b.Combiner)
+	b.warnOfShell("reducer", b.Reducer)
+	b.warnOfSeparators()
 	for _, direction := range directions {
-		if format := strings.ToLower(b.Properties.Get(direction)); format != "" && format != "text" && format != "keyonlytext" {
+		format := strings.ToLower(b.Properties.Get(direction))
+		if format != "" && format != "text" && format != "keyonlytext" {
 			b.note("%s=%s is unknown, and so means text", direction, format)
 		}
 	}
@@ -48,20 +36,53 @@ func (b *builder) warn() {
 	slices.Sort(b.Notes)
 }
 
+var shellOperators = []string{"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
+
+func (b *builder) warnOfShell(option string, stage Stage) {
+	given := b.options.First(option)
+	for _, arg := range stage.Argv {
+		quoted := strings.Contains(given, "'"+arg+"'") || strings.Contains(given, `"`+arg+`"`)
+		if slices.Contains(shellOperators, arg) && !quoted {
+			b.note(`there is no shell, so the %s in -%s is only an argument of %s; `+
+				`for a pipeline write -%s "sh -c '…'"`, arg, option, stage.Argv[0], option)
+			return
+		}
+	}
+}
+
+func (b *builder) warnOfSeparators() {
+	for name, value := range b.Properties {
+		if !strings.HasSuffix(name, "separator") {
+			continue
+		}
+		looksEscaped := value == `\t` || strings.HasPrefix(value, `\00`) || strings.HasPrefix(value, `\u00`)
+		if value == "" {
+			b.note("%s is empty, and an empty value is dropped, so the default applies", name)
+		} else if looksEscaped {
+			b.note("%s=%s is those very characters: properties have no escapes", name, value)
+		}
+	}
+}
+
 var variableReference = regexp.MustCompile(`\$\{env\.(\w+)`)
 
 func (b *builder) warnOfVariables() {
 	for name, value := range b.Properties {
 		for _, m := range variableReference.FindAllStringSubmatch(value, -1) {
 			if _, given := b.Properties.containerVariable(m[1]); !given && os.Getenv(m[1]) != "" {
-				b.note("%s takes %s from your environment, as Hadoop's local mode does; on YARN a task has its own, so set it with mapreduce.map.env and mapreduce.reduce.env", name, m[1])
+				b.note("%s takes %s from your environment, as Hadoop's local mode does; "+
+					"on YARN a task has its own, so set it with mapreduce.map.env and mapreduce.reduce.env",
+					name, m[1])
 			}
 		}
 	}
 }
 
 func (b *builder) warnOfOptions() {
-	for _, option := range []string{"files", "archives", "output", "mapper", "combiner", "reducer", "numReduceTasks", "inputformat", "partitioner"} {
+	takenOnce := []string{
+		"files", "archives", "output", "mapper", "combiner", "reducer", "numReduceTasks", "inputformat", "partitioner",
+	}
+	for _, option := range takenOnce {
 		if len(b.options[option]) > 1 {
 			b.note("-%s is given more than once, and only the first counts", option)
 		}
@@ -92,7 +113,9 @@ func (b *builder) warnOfKeyFields() {
 		b.note("the comparator ignores %s: it knows only -n, -r, -nr and -k", word)
 	}
 	separator := b.text("mapreduce.map.output.key.field.separator", "\t")
-	if field := b.Comparator.LastField(); field > b.MapOut.KeyFields && separator == b.MapOut.Separator && !b.MapOut.KeyOnly && b.Mapper.Argv != nil {
-		b.note("the comparator sees only the key, which has no field %d; set stream.num.map.output.key.fields=%d", field, field)
+	keyIsCutFromLine := b.Mapper.Argv != nil && !b.MapOut.KeyOnly && separator == b.MapOut.Separator
+	if field := b.Comparator.LastField(); keyIsCutFromLine && field > b.MapOut.KeyFields {
+		b.note("the comparator sees only the key, which has no field %d; "+
+			"set stream.num.map.output.key.fields=%d", field, field)
 	}
 }

@@ -29,11 +29,15 @@ func (s Stream) classes() pair {
 // checkTypes works out, as Hadoop does, what the shuffle expects and what it will get.
 func (b *builder) checkTypes() error {
 	class := func(name string) string { return strings.TrimPrefix(b.Properties.Get(name), "org.apache.hadoop.io.") }
-	expected := pair{cmp.Or(class("mapreduce.job.output.key.class"), long), cmp.Or(class("mapreduce.job.output.value.class"), text)}
+	expected := pair{
+		key:   cmp.Or(class("mapreduce.job.output.key.class"), long),
+		value: cmp.Or(class("mapreduce.job.output.value.class"), text),
+	}
 	if b.Reducer.Argv != nil || b.Properties["stream.reduce.output"] != "" {
 		expected = b.ReduceOut.classes()
 	}
-	expected = pair{cmp.Or(class("mapreduce.map.output.key.class"), expected.key), cmp.Or(class("mapreduce.map.output.value.class"), expected.value)}
+	expected.key = cmp.Or(class("mapreduce.map.output.key.class"), expected.key)
+	expected.value = cmp.Or(class("mapreduce.map.output.value.class"), expected.value)
 	if b.Mapper.Argv != nil || b.Properties["stream.map.output"] != "" {
 		expected = b.MapOut.classes()
 	}
@@ -50,14 +54,16 @@ func (b *builder) checkTypes() error {
 	}
 	b.OffsetKeys = got.key == long
 	if got != expected {
-		b.Mismatch = fmt.Errorf("type mismatch: the mapper class gives %v where the job expects %v; use -mapper cat, or -inputformat KeyValueTextInputFormat with a reducer command", got, expected)
+		b.Mismatch = fmt.Errorf("type mismatch: the mapper class gives %v where the job expects %v; "+
+			"use -mapper cat, or -inputformat KeyValueTextInputFormat with a reducer command", got, expected)
 	}
 	if b.OffsetKeys && b.Comparator != nil && b.Reducers > 0 {
 		return notEmulated("KeyFieldBasedComparator on byte offsets")
 	}
 	if combined := b.ReduceOut.classes(); b.Combiner.Argv != nil && combined != expected {
-		b.CombinerMismatch = fmt.Errorf("type mismatch: a combiner's output is read with stream.reduce.output, which gives %v where the job expects %v; "+
-			"keyonlytext reduce output does not go with a combiner", combined, expected)
+		b.CombinerMismatch = fmt.Errorf("type mismatch: a combiner's output is read with stream.reduce.output, "+
+			"which gives %v where the job expects %v; keyonlytext reduce output does not go with a combiner",
+			combined, expected)
 	}
 	return nil
 }

@@ -53,7 +53,10 @@ func Parse(options, separator string) (*Spec, error) {
 		if m == nil {
 			return nil, fmt.Errorf("-k%s is not of the form -kFIELD[.CHAR][nr][,FIELD[.CHAR][nr]]", text)
 		}
-		r := keyRange{startField: number(m[1], 1), startChar: max(number(m[2], 1), 1), endField: number(m[4], 0), endChar: number(m[5], 0)}
+		r := keyRange{
+			startField: number(m[1], 1), startChar: max(number(m[2], 1), 1),
+			endField: number(m[4], 0), endChar: number(m[5], 0),
+		}
 		r.setFlags(m[3] + m[6])
 		s.ranges = append(s.ranges, r)
 	}
@@ -92,7 +95,8 @@ func (s *Spec) LastField() (field int) {
 // longer separator gives wrong fields.
 func (s *Spec) field(key []byte, n int) (start, length int, ok bool) {
 	for rest := key; ; n-- {
-		if length = len(rest); !s.whole {
+		length = len(rest)
+		if !s.whole {
 			length = simd.Index(rest, s.separator)
 		}
 		last := length < 0 || length == len(rest)
@@ -109,7 +113,8 @@ func (s *Spec) field(key []byte, n int) (start, length int, ok bool) {
 // span returns a range's bytes as key[start:end], where end may be before start.
 func (s *Spec) span(key []byte, r *keyRange) (start, end int, ok bool) {
 	fieldStart, length, ok := s.field(key, r.startField)
-	if start = fieldStart + r.startChar - 1; !ok || start >= len(key) {
+	start = fieldStart + r.startChar - 1
+	if !ok || start >= len(key) {
 		return 0, 0, false
 	}
 	if r.endField != r.startField && r.endField != 0 {

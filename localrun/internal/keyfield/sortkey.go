@@ -85,7 +85,8 @@ func appendNumber(dst, text []byte, first byte) []byte {
 	if isNegative {
 		dst, from = append(dst, negative), from+1
 	}
-	if dst = append(dst, ordinary+byte(min(digits, manyDigits))); digits >= manyDigits {
+	dst = append(dst, ordinary+byte(min(digits, manyDigits)))
+	if digits >= manyDigits {
 		dst = binary.BigEndian.AppendUint32(dst, uint32(digits))
 	}
 	for pairs := whole; len(pairs) > 0; pairs = pairs[min(len(pairs), 2):] { // two digits to a byte keep keys short

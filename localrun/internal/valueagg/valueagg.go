@@ -44,8 +44,9 @@ func New(key []byte) (Aggregator, string, error) {
 		a = histogram{}
 	}
 	if a == nil || len(kind) == len(key) {
-		return nil, "", fmt.Errorf("-reducer aggregate needs keys such as LongValueSum:name, not %q; the other types are LongValueMax, "+
-			"LongValueMin, DoubleValueSum, StringValueMax, StringValueMin, UniqValueCount and ValueHistogram", key)
+		return nil, "", fmt.Errorf("-reducer aggregate needs keys such as LongValueSum:name, not %q; "+
+			"the other types are LongValueMax, LongValueMin, DoubleValueSum, StringValueMax, StringValueMin, "+
+			"UniqValueCount and ValueHistogram", key)
 	}
 	return a, name, nil
 }
@@ -76,7 +77,8 @@ type double float64
 
 func (d *double) Add(value []byte) error {
 	x, ok := java.ParseDouble(string(value))
-	if *d += double(x); !ok {
+	*d += double(x)
+	if !ok {
 		return fmt.Errorf("%q is not a number", value)
 	}
 	return nil
@@ -105,7 +107,8 @@ func (e *extreme) Partials() []string { return []string{e.value} }
 type unique map[string]bool
 
 func (u unique) Add(value []byte) error {
-	if value = java.ValidUTF8(value); !u[string(value)] {
+	value = java.ValidUTF8(value)
+	if !u[string(value)] {
 		u[string(value)] = true
 	}
 	return nil
