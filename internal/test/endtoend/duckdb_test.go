@@ -5,6 +5,7 @@ package endtoend
 import (
 	"fmt"
 	"math"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,6 +120,12 @@ func compareWithDuckDB(f folder, verbs, sql string) {
 
 func copyTo(query string) string {
 	return "copy (" + query + ") to 'want.tsv' (header false, delimiter '\t', quote '', escape '')"
+}
+
+func needProgram(t *testing.T, name string) {
+	t.Helper()
+	_, err := exec.LookPath(name)
+	need(t, err == nil, name)
 }
 
 func TestDuckDBAgreesOnThePublicTables(t *testing.T) {

@@ -113,11 +113,8 @@ func TestOfTwoJobsWithOneOutputOneIsRefused(t *testing.T) {
 }
 
 func TestAFailedTaskStopsTheOthers(t *testing.T) {
-	if runtime.NumCPU() < 2 {
-		t.Skip("two tasks must run at once")
-	}
 	for how, cause := range map[string]string{"exit 3": "exit status 3", "kill -9 $$": "signal 9"} {
-		f := withScratch(t)
+		f := withScratch(t).with("GOMAXPROCS=2") // two tasks must run at once, even on one core
 		f.write("in/slow", "slow\n")
 		f.write("in/bad", "bad\n")
 		f.write("m.sh", `read line

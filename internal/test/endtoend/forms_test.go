@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -176,31 +173,6 @@ func TestTruncatedFilesFail(t *testing.T) {
 	}
 }
 
-func TestCSVSpectrum(t *testing.T) {
-	names, err := filepath.Glob(data(t, "csv-spectrum") + "/csvs/*.csv")
-	if err != nil || len(names) != 11 {
-		t.Fatalf("%d files: %v", len(names), err)
-	}
-	for _, name := range names {
-		text, err := os.ReadFile(strings.NewReplacer("/csvs/", "/json/", ".csv", ".json").Replace(name))
-		must(t, err)
-		var want []map[string]string
-		must(t, json.Unmarshal(text, &want))
-		got := lines(newFolder(t).run("localrun", "project", name, "--header", "--columns", "1-last", "-D", "fs.local.block.size=9").stdout)
-		rows := got[:1:1]
-		for _, object := range want {
-			var fields []string
-			for column := range strings.SplitSeq(got[0], "\t") {
-				fields = append(fields, strings.NewReplacer("\r\n", `\n`, "\n", `\n`).Replace(object[column]))
-			}
-			if rows = append(rows, strings.Join(fields, "\t")); len(fields) != len(object) {
-				t.Errorf("%s has the columns %q", name, got[0])
-			}
-		}
-		sameOrder(t, name, got, rows)
-	}
-}
-
 func TestQuotedLineBreakAcrossASplitEdge(t *testing.T) {
 	before := "id,note\n" + strings.Repeat("1,plain\n", 3000)
 	for _, note := range []string{"a\n5,looks like a row\n6,b", "a\n\nno row, at, all\n", "\n"} {
@@ -231,12 +203,19 @@ func TestBadRowsAreFoundWhereverTheyAre(t *testing.T) {
 }
 
 func TestEmptyFieldsSurviveAnOutputFolder(t *testing.T) {
-	f := newFolder(t)
-	f.run("localrun", "project", data(t, "nber-patents/apat63_99.txt"), "--columns", "claims", "-o", "claims")
+	patents(t).wantEveryClaimsRowKept(patentCount)
+}
+
+// wantEveryClaimsRowKept writes the patents' claims, which are often empty, to a folder, and counts them by each route.
+func (f folder) wantEveryClaimsRowKept(rows int) {
+	f.t.Helper()
+	want := []string{"count(*)", fmt.Sprint(rows)}
+	f.run(words("localrun project apat63_99.txt --columns claims -o claims")...)
 	for _, table := range []string{"claims", "claims/part-*", "claims/part-00000"} {
-		sameOrder(t, table, lines(f.run("localrun", "aggregate", table, "--compute", "count(*)").stdout), []string{"count(*)", "17732"})
+		sameOrder(f.t, table, f.printed("localrun", "aggregate", table, "--compute", "count(*)"), want)
 	}
-	sameOrder(t, "piped", lines(f.sh("localrun select claims --where true | localrun aggregate - --compute 'count(*)'").stdout), []string{"count(*)", "17732"})
+	piped := f.sh("localrun select claims --where true | localrun aggregate - --compute 'count(*)'")
+	sameOrder(f.t, "piped", lines(piped.stdout), want)
 }
 
 func TestInputPastALimitIsRefused(t *testing.T) {

@@ -2,7 +2,6 @@ package endtoend
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,13 +20,19 @@ import (
 var (
 	root, _ = filepath.Abs("../../..")
 	bin     = os.Getenv("RELSTREAM_BIN")
+	inCI    = os.Getenv("CI") != "" // where everything is installed, so that what is missing is a failure
 )
 
 func TestMain(m *testing.M) {
 	if bin == "" {
-		bin, _ = os.MkdirTemp("", "relstream-bin-")
+		var err error
+		bin, err = os.MkdirTemp("", "relstream-bin-")
+		if err != nil {
+			panic(err)
+		}
 		defer os.RemoveAll(bin)
-		build := exec.Command("go", "-C", root, "build", "-ldflags=-s -w", "-tags=urfave_cli_no_docs", "-o", bin+"/", "./...")
+		build := exec.Command("go", "build", "-ldflags=-s -w", "-tags=urfave_cli_no_docs", "-o", bin+"/", "./...")
+		build.Dir = root
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if out, err := build.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v\n%s", err, out))
@@ -137,7 +142,8 @@ type result struct {
 }
 
 func (r result) String() string {
-	return fmt.Sprintf("%q: status %d\nstdout: %.2000s\nstderr: %s", r.argv, r.status, r.stdout, r.stderr[max(len(r.stderr)-6000, 0):])
+	endOfStderr := r.stderr[max(len(r.stderr)-6000, 0):]
+	return fmt.Sprintf("%q: status %d\nstdout: %.2000s\nstderr: %s", r.argv, r.status, r.stdout, endOfStderr)
 }
 
 func (f folder) command(ctx context.Context, argv ...string) *exec.Cmd {
@@ -171,6 +177,12 @@ func (f folder) run(argv ...string) result {
 		f.t.Fatalf("%v", r)
 	}
 	return r
+}
+
+// printed runs a command that must succeed, and returns the lines of its stdout.
+func (f folder) printed(argv ...string) []string {
+	f.t.Helper()
+	return lines(f.run(argv...).stdout)
 }
 
 func shell(script string) []string { return []string{"bash", "-e", "-o", "pipefail", "-c", script} }
@@ -221,37 +233,14 @@ func sameOrder(t tb, what string, got, want []string) {
 	for i < min(len(got), len(want)) && got[i] == want[i] {
 		i++
 	}
-	t.Fatalf("%s: %d rows, want %d; from row %d:\n got %.200q\nwant %.200q", what, len(got), len(want), i+1, got[i:min(len(got), i+5)], want[i:min(len(want), i+5)])
+	nextFive := func(rows []string) []string { return rows[i:min(len(rows), i+5)] }
+	t.Fatalf("%s: %d rows, want %d; from row %d:\n got %.200q\nwant %.200q",
+		what, len(got), len(want), i+1, nextFive(got), nextFive(want))
 }
 
 func sameRows(t tb, what string, got, want []string) {
 	t.Helper()
 	sameOrder(t, what, sorted(got), sorted(want))
-}
-
-// need skips a test that lacks something, except in CI, where everything is installed.
-func need(t *testing.T, have bool, what string) {
-	t.Helper()
-	if !have && os.Getenv("CI") != "" {
-		t.Fatalf("%s is missing", what)
-	} else if !have {
-		t.Skipf("%s is missing", what)
-	}
-}
-
-func needProgram(t *testing.T, name string) {
-	t.Helper()
-	_, err := exec.LookPath(name)
-	need(t, err == nil, name)
-}
-
-// data returns the path of one of the public tables, which are not part of the project.
-func data(t *testing.T, name string) string {
-	t.Helper()
-	path := filepath.Join(cmp.Or(os.Getenv("RELSTREAM_DATA"), filepath.Join(root, "../shared/data")), name)
-	_, err := os.Stat(path)
-	need(t, err == nil, "the public table "+path+" (set RELSTREAM_DATA)")
-	return path
 }
 
 // copyOf returns a new folder with the files of one under testdata.

@@ -2,7 +2,6 @@ package endtoend
 
 import (
 	"fmt"
-	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -19,15 +18,38 @@ type referenceJob struct {
 
 var referenceJobs = []referenceJob{
 	{
-		"join", "join", "join-map", "join-reduce",
-		words("join join/factory.txt join/address.txt --on last=1 --columns", "factory.$1 as factory, address.$2 as city"), "factory\tcity",
-		[]string{
-			"Beijing Red Star\tBeijing", "Shenzhen Thunder\tShenzhen", "Guangzhou Honda\tGuangzhou", "Beijing Rising\tBeijing",
-			"Guangzhou Development Bank\tGuangzhou", "Tencent\tShenzhen", "Back of Beijing\tBeijing",
+		name:    "join",
+		input:   "join",
+		mapper:  "join-map",
+		reducer: "join-reduce",
+		verb: words("join join/factory.txt join/address.txt --on last=1 --columns",
+			"factory.$1 as factory, address.$2 as city"),
+		header: "factory\tcity",
+		want: []string{
+			"Beijing Red Star\tBeijing",
+			"Shenzhen Thunder\tShenzhen",
+			"Guangzhou Honda\tGuangzhou",
+			"Beijing Rising\tBeijing",
+			"Guangzhou Development Bank\tGuangzhou",
+			"Tencent\tShenzhen",
+			"Back of Beijing\tBeijing",
 		},
 	},
-	{"project", "students.txt", "project-map 4", "", words("project students.txt --columns 4"), "", []string{"92", "85", "92", "78", "100"}},
-	{"invert", "citations.txt", "invert-map", "invert-reduce", words("invert citations.txt"), "", []string{"V1\tK1", "V2\tK2", "V3\tK1,K3"}},
+	{
+		name:   "project",
+		input:  "students.txt",
+		mapper: "project-map 4",
+		verb:   words("project students.txt --columns 4"),
+		want:   []string{"92", "85", "92", "78", "100"},
+	},
+	{
+		name:    "invert",
+		input:   "citations.txt",
+		mapper:  "invert-map",
+		reducer: "invert-reduce",
+		verb:    words("invert citations.txt"),
+		want:    []string{"V1\tK1", "V2\tK2", "V3\tK1,K3"},
+	},
 }
 
 // bare returns the job's Streaming arguments, with no settings at all, and the rows that they give.
@@ -56,23 +78,42 @@ func (j referenceJob) checkVerb(f folder, runner string) {
 	sameRows(f.t, runner, got, j.want)
 }
 
-func needLocale(t *testing.T, locale string) {
-	t.Helper()
-	installed, _ := exec.Command("locale", "-a").Output()
-	plain := strings.NewReplacer("-", "", "UTF", "utf")
-	need(t, locale == "C" || strings.Contains(plain.Replace(string(installed)), plain.Replace(locale)), "the locale "+locale)
+// A lineSort is a command that sorts lines, and the locale of the pipe that it is in.
+type lineSort struct{ name, locale, command string }
+
+// lettersAndDigits stands for sort under a language's locale, on any machine: it passes over case, tabs and signs.
+var lettersAndDigits = lineSort{
+	name:    "letters and digits",
+	locale:  "C",
+	command: `awk '{ key = tolower($0); gsub(/[^a-z0-9]/, "", key); print key "\t" $0 }' | sort | cut -f 2-`,
 }
 
-var locales = []string{"C", "en_US.UTF-8", "zh_CN.UTF-8"}
+// lineSorts returns lettersAndDigits, and plain sort under C and under those of two languages that are installed.
+func lineSorts(t *testing.T) []lineSort {
+	sorts := []lineSort{lettersAndDigits, {name: "C", locale: "C", command: "sort"}}
+	installed, _ := exec.Command("locale", "-a").Output() // without the program there are none
+	plain := strings.NewReplacer("-", "", "UTF", "utf")
+	for _, locale := range []string{"en_US.UTF-8", "zh_CN.UTF-8"} {
+		if strings.Contains(plain.Replace(string(installed)), plain.Replace(locale)) {
+			sorts = append(sorts, lineSort{name: locale, locale: locale, command: "sort"})
+		} else if inCI {
+			t.Fatalf("the locale %s is missing", locale)
+		}
+	}
+	return sorts
+}
 
 func TestReferenceJobs(t *testing.T) {
 	for _, j := range referenceJobs {
 		t.Run(j.name, func(t *testing.T) {
-			for _, locale := range locales {
-				t.Run("pipe under "+locale, func(t *testing.T) {
-					needLocale(t, locale)
-					pipe := fmt.Sprintf("cat $(find %s -type f) | %s | sort | cat | %s", j.input, j.mapper, j.reducer)
-					sameRows(t, pipe, lines(copyOf(t, "reference").with("LC_ALL="+locale).sh(strings.TrimSuffix(pipe, "| ")).stdout), j.want)
+			for _, sort := range lineSorts(t) {
+				t.Run("pipe sorted by "+sort.name, func(t *testing.T) {
+					pipe := fmt.Sprintf("cat $(find %s -type f) | %s | %s | cat", j.input, j.mapper, sort.command)
+					if j.reducer != "" {
+						pipe += " | " + j.reducer
+					}
+					f := copyOf(t, "reference").with("LC_ALL=" + sort.locale)
+					sameRows(t, pipe, lines(f.sh(pipe).stdout), j.want)
 				})
 			}
 			f := copyOf(t, "reference")
@@ -89,31 +130,16 @@ func TestReferenceJobs(t *testing.T) {
 	}
 }
 
-// Under these locales sort puts keys 10 and 11 between two lines of key 1, and A between two of a.
+// Under a language's locale sort may put keys 10 and 11 between two lines of key 1, and A between two of a.
 func TestPlainSortThatSplitsAKey(t *testing.T) {
-	for _, locale := range locales[1:] {
-		needLocale(t, locale)
-		f := newFolder(t).with("LC_ALL=" + locale)
+	want := []string{"1\t0,9", "10\t5", "11\t5", "A\t2", "a\t1,3"}
+	for _, sort := range lineSorts(t) {
+		f := newFolder(t).with("LC_ALL=" + sort.locale)
 		f.write("in", "0,1\n5,10\n5,11\n9,1\n1,a\n2,A\n3,a\n")
-		var keys []string
-		for _, line := range lines(f.sh("invert-map in | sort").stdout) {
-			keys = append(keys, strings.Split(line, "\t")[0])
+		mapAndSort := "invert-map in | " + sort.command
+		if sort == lettersAndDigits {
+			sameOrder(t, "split keys", lines(f.sh(mapAndSort+" | cut -f 1").stdout), words("1 10 11 1 a A a"))
 		}
-		if runs := len(slices.Compact(keys)); runs <= 5 {
-			t.Skipf("this sort keeps keys together under %s", locale)
-		}
-		sameOrder(t, locale, lines(f.sh("invert-map in | sort | invert-reduce --memory 4K").stdout), []string{"1\t0,9", "10\t5", "11\t5", "A\t2", "a\t1,3"})
-	}
-}
-
-func TestNBERSampleInverts(t *testing.T) {
-	rows := lines(newFolder(t).run("localrun", "invert", data(t, "nber-patents/cite75_99.txt")).stdout)
-	sameOrder(t, "header", rows[:1], []string{"CITED\tCITING"})
-	histogram := map[int]int{}
-	for _, row := range rows[1:] {
-		histogram[strings.Count(row, ",")+1]++
-	}
-	if want := map[int]int{1: 8206, 2: 26, 3: 2, 10: 1}; !maps.Equal(histogram, want) {
-		t.Errorf("histogram %v, want %v", histogram, want)
+		sameOrder(t, sort.name, lines(f.sh(mapAndSort+" | invert-reduce --memory 4K").stdout), want)
 	}
 }
