@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -34,7 +33,8 @@ func citations(rows int, prefix string, pick func(r *rand.Rand, keys int) func(i
 	return dataset{`"CITING","CITED"`, rows, func(r *rand.Rand, rows int) func([]byte, int) []byte {
 		cited := pick(r, min(rows*31/100+1, 9_000_000))
 		return func(dst []byte, i int) []byte {
-			return number(append(append(number(dst, 3_000_000+r.IntN(3_000_000)), ','), prefix...), 1_000_000+cited(i))
+			dst = append(number(dst, 3_000_000+r.IntN(3_000_000)), ',')
+			return number(append(dst, prefix...), 1_000_000+cited(i))
 		}
 	}}
 }
@@ -115,6 +115,7 @@ func (d dataset) write(path string, rows int) error {
 	if err != nil {
 		return err
 	}
+	defer file.Close()                      // for the returns on an error
 	out := bufio.NewWriterSize(file, 1<<20) // its error is sticky
 	_, _ = out.WriteString(d.header + "\n")
 	if rows > 0 {
@@ -123,7 +124,13 @@ func (d dataset) write(path string, rows int) error {
 			_, _ = out.Write(append(line(out.AvailableBuffer(), i), '\n'))
 		}
 	}
-	if err := cmp.Or(out.Flush(), file.Sync(), file.Close()); err != nil {
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	if err := file.Close(); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

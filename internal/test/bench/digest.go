@@ -67,7 +67,8 @@ func digestOf(path string, digest digester) (sum uint64, err error) {
 		for line, err = lines.Line(); err == nil; line, err = lines.Line() {
 			sum += digest(line)
 		}
-		if _ = file.Close(); !errors.Is(err, io.EOF) {
+		_ = file.Close() // it was only read
+		if !errors.Is(err, io.EOF) {
 			return 0, err
 		}
 	}

@@ -17,12 +17,20 @@ import (
 	"relstream/internal/client/interrupt"
 )
 
+const details = `Peers that are not on PATH are left out. ` +
+	`The full run takes about 25 minutes on two cores, and 20 GB of disk.
+
+Example:
+  ./run.sh bench --only '^invert$' --runs 3`
+
 func main() {
 	b := &bench{runs: 5, shrink: 1}
 	var only, chart string
 	command.Main(command.Command{
-		Name: "bench", Summary: "time relstream against its peers", Usage: "[flags]",
-		Details: "Peers that are not on PATH are left out. The full run takes about 25 minutes on two cores, and 20 GB of disk.\n\nExample:\n  ./run.sh bench --only '^invert$' --runs 3",
+		Name:    "bench",
+		Summary: "time relstream against its peers",
+		Usage:   "[flags]",
+		Details: details,
 		Flags: []cli.Flag{
 			command.String(&only, "only", "run the rows whose names match `REGEXP`"),
 			command.Int(&b.runs, 1, "runs", "take the median of `N` runs (default 5)"),
@@ -53,7 +61,8 @@ func (b *bench) run(ctx context.Context, only, chart string) (err error) {
 		defer func() { err = cmp.Or(err, os.RemoveAll(b.dir)) }()
 	}
 	fmt.Printf("%s; median of %d runs\n\n", hardware(), b.runs)
-	fmt.Println("| Job | Our time | Our memory | Against | Its time | Its memory | Ratio | Target |\n|---|--:|--:|---|--:|--:|--:|--:|")
+	fmt.Println("| Job | Our time | Our memory | Against | Its time | Its memory | Ratio | Target |")
+	fmt.Println("|---|--:|--:|---|--:|--:|--:|--:|")
 	var results []result
 	all := rows()
 	if b.onCluster {

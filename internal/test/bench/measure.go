@@ -31,6 +31,11 @@ func (c *contender) median() time.Duration {
 	return slices.Sorted(slices.Values(c.times))[len(c.times)/2]
 }
 
+// figures are the table's cells for time and memory.
+func (c *contender) figures() string {
+	return fmt.Sprintf("%.3g s | %d MiB", c.median().Seconds(), c.memory>>20)
+}
+
 // A result is our job against one rival.
 type result struct {
 	job        string
@@ -46,15 +51,15 @@ func (r result) ratio() float64 {
 }
 
 func (r result) String() string {
-	figures := func(c *contender) string { return fmt.Sprintf("%.3g s | %d MiB", c.median().Seconds(), c.memory>>20) }
 	if r.theirs == nil {
-		return fmt.Sprintf("| %s | %s | no peer is installed | | | | |", r.job, figures(r.we))
+		return fmt.Sprintf("| %s | %s | no peer is installed | | | | |", r.job, r.we.figures())
 	}
 	verdict := ""
 	if r.ratio() > r.theirs.target {
 		verdict = ", missed"
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %.3g | %.2g%s |", r.job, figures(r.we), r.theirs.name, figures(r.theirs), r.ratio(), r.theirs.target, verdict)
+	return fmt.Sprintf("| %s | %s | %s | %s | %.3g | %.2g%s |",
+		r.job, r.we.figures(), r.theirs.name, r.theirs.figures(), r.ratio(), r.theirs.target, verdict)
 }
 
 // measureRow first runs each script once to check its result and watch its
@@ -67,7 +72,7 @@ func (b *bench) measureRow(ctx context.Context, r row) ([]result, error) {
 	}
 	var results []result
 	for _, rival := range r.rivals {
-		if _, err := exec.LookPath(os.ExpandEnv(rival.needs)); rival.needs != "" && err != nil {
+		if !rival.isInstalled() {
 			fmt.Fprintf(os.Stderr, "bench: %s: %s is not installed\n", r.name, rival.name)
 			continue
 		}
@@ -85,9 +90,10 @@ func (b *bench) measureRow(ctx context.Context, r row) ([]result, error) {
 	for range b.runs {
 		for _, c := range timed {
 			took, err := b.execute(ctx, c.script, nil)
-			if c.times = append(c.times, took); err != nil {
+			if err != nil {
 				return nil, err
 			}
+			c.times = append(c.times, took)
 		}
 	}
 	if results == nil {
@@ -147,19 +153,26 @@ func (b *bench) execute(ctx context.Context, script string, peak *int64) (time.D
 	}
 	var log bytes.Buffer
 	cmd := exec.CommandContext(ctx, "sh", "-e", "-c", script)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = b.dir, &log, &log, &syscall.SysProcAttr{Setpgid: true}
+	cmd.Dir, cmd.Stdout, cmd.Stderr = b.dir, &log, &log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 	start := time.Now()
-	err := cmd.Start()
-	if err == nil && peak != nil {
-		*peak, err = footprint.Watch(cmd)
-	} else if err == nil {
-		err = cmd.Wait()
-	}
-	if err != nil {
+	if err := runWatched(cmd, peak); err != nil {
 		return 0, fmt.Errorf("%s: %w\n%s", script, err, log.Bytes()[max(log.Len()-2000, 0):])
 	}
 	return time.Since(start), nil
+}
+
+// runWatched runs a command, and sets peak unless that is nil.
+func runWatched(cmd *exec.Cmd, peak *int64) (err error) {
+	if peak == nil {
+		return cmd.Run()
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	*peak, err = footprint.Watch(cmd)
+	return err
 }
 
 func hardware() string {
