@@ -27,14 +27,16 @@ func printedCounters(log string) map[string]bool {
 // runCases holds a runner, given as the start of its command line, against the recorded cases.
 func runCases(t *testing.T, runner ...string) {
 	cases, err := os.ReadDir(filepath.Join(root, "testdata/cases"))
-	if cases = slices.DeleteFunc(cases, func(entry os.DirEntry) bool { return !entry.IsDir() }); err != nil || len(cases) < 75 {
-		t.Fatalf("%d cases: %v", len(cases), err)
+	must(t, err)
+	cases = slices.DeleteFunc(cases, func(entry os.DirEntry) bool { return !entry.IsDir() })
+	if len(cases) < 75 {
+		t.Fatalf("%d cases", len(cases))
 	}
 	for _, entry := range cases {
 		t.Run(entry.Name(), func(t *testing.T) {
 			t.Parallel()
 			f := copyOf(t, "cases/"+entry.Name())
-			r := f.try(append(runner[:len(runner):len(runner)], lines(f.read("args"))...)...)
+			r := f.try(slices.Concat(runner, lines(f.read("args")))...)
 			if want := strings.TrimSpace(f.read("status")); strconv.Itoa(r.status) != want {
 				t.Fatalf("want status %s: %v", want, r)
 			}

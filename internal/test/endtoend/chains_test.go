@@ -54,21 +54,27 @@ func (c *chain) writeTable(name string, header bool) {
 	c.write(name, text.String())
 }
 
-func (c *chain) add(kinds []int, step ...string) { c.steps, c.kinds = append(c.steps, step), kinds }
+func (c *chain) add(kinds []int, step ...string) {
+	c.steps = append(c.steps, step)
+	c.kinds = kinds
+}
 
 func (c *chain) addRandomStep() {
 	anyColumn := rapid.IntRange(0, len(c.kinds)-1)
 	i, j := anyColumn.Draw(c.T, "column"), anyColumn.Draw(c.T, "other column")
 	a, b, kind, otherKind := fmt.Sprint("$", i+1), fmt.Sprint("$", j+1), c.kinds[i], c.kinds[j]
-	switch verb := pick(c.trial, "verb", "project", "compute", "select", "aggregate", "order", "join", "union", "invert"); {
+	verb := pick(c.trial, "verb", "project", "compute", "select", "aggregate", "order", "join", "union", "invert")
+	switch {
 	case verb == "compute" && kind == ofAmounts:
 		c.add([]int{otherKind, ofAmounts}, "project", "@", "--columns", b+", round("+a+" * 2, 1) as twice")
 	case verb == "compute" && kind == ofWords:
-		c.add([]int{ofWords, otherKind, ofAmounts}, "project", "@", "--columns", "upper("+a+") as big, "+b+", length("+a+") as size")
+		columns := fmt.Sprintf("upper(%s) as big, %s, length(%s) as size", a, b, a)
+		c.add([]int{ofWords, otherKind, ofAmounts}, "project", "@", "--columns", columns)
 	case verb == "select":
 		c.add(c.kinds, "select", "@", "--where", a+pick(c.trial, "test", " is null", " is not null", " = "+b))
 	case verb == "aggregate" && otherKind != ofLists:
-		c.add([]int{kind, ofAmounts, otherKind}, "aggregate", "@", "--by", a, "--compute", "count(distinct "+b+"), max("+b+")")
+		compute := fmt.Sprintf("count(distinct %s), max(%s)", b, b)
+		c.add([]int{kind, ofAmounts, otherKind}, "aggregate", "@", "--by", a, "--compute", compute)
 	case verb == "order" && !slices.Contains(c.kinds, ofLists):
 		c.add(c.kinds, "order", "@", "--by", a+pick(c.trial, "direction", "", " desc")+", 1-last", "--limit", "5")
 	case verb == "join" && kind == ofKeys:
@@ -79,9 +85,10 @@ func (c *chain) addRandomStep() {
 	case verb == "invert":
 		c.add([]int{kind, ofLists}, "invert", "@", "--key", a, "--value", b)
 	default:
-		columns := pick(c.trial, "columns", 1, 2, 3)
-		c.add([]int{kind, otherKind, kind}[:columns], "project", "@", "--columns", strings.Join([]string{a, b, a}[:columns], ","),
-			fmt.Sprint("--distinct=", pick(c.trial, "distinct", false, true)))
+		width := pick(c.trial, "columns", 1, 2, 3)
+		columns := strings.Join([]string{a, b, a}[:width], ",")
+		distinct := fmt.Sprint("--distinct=", pick(c.trial, "distinct", false, true))
+		c.add([]int{kind, otherKind, kind}[:width], "project", "@", "--columns", columns, distinct)
 	}
 }
 
@@ -100,9 +107,16 @@ func (c *chain) argv(step int, input string) []string {
 // fitsAPipe reports whether rows are not the very text of another table: one
 // column to which Hadoop has added tabs, or several with commas between them.
 func fitsAPipe(rows []row) bool {
-	return slices.ContainsFunc(rows, func(r row) bool {
-		return len(r) > 2 || len(r) == 2 && r[1] != "" || len(r) == 1 && !strings.Contains(r[0], ",")
-	}) || len(rows) == 0
+	showsItsWidth := func(r row) bool {
+		switch len(r) {
+		case 1:
+			return !strings.Contains(r[0], ",")
+		case 2:
+			return r[1] != ""
+		}
+		return len(r) > 2
+	}
+	return len(rows) == 0 || slices.ContainsFunc(rows, showsItsWidth)
 }
 
 func TestChainsGiveTheSameRowsThroughFoldersAndPipes(t *testing.T) {
@@ -120,7 +134,8 @@ func TestChainsGiveTheSameRowsThroughFoldersAndPipes(t *testing.T) {
 			if r := t.try(append(c.argv(step, input), "-o", out)...); r.status != 0 && count.isRefused(t, r) {
 				return
 			}
-			pipe, input, piped = append(pipe, command.ForShell(c.argv(step, piped)...)), out, "-"
+			pipe = append(pipe, command.ForShell(c.argv(step, piped)...))
+			input, piped = out, "-"
 			if !fitsAPipe(t.stored(out)) {
 				break
 			}

@@ -25,7 +25,11 @@ func (h onHDFS) download(name string) { h.run("hadoop", "fs", "-get", h.at(name)
 
 func TestClusterRunsTheLiteralReferenceJoin(t *testing.T) {
 	h, j := upload(t, copyOf(t, "reference")), referenceJobs[0]
-	r := h.run(slices.Concat(streamingJar(t), []string{"-files", j.files(), "-input", h.at("join"), "-output", h.at("out")}, words("-mapper join-map -reducer join-reduce"))...)
+	r := h.run(slices.Concat(
+		streamingJar(t),
+		[]string{"-files", j.files(), "-input", h.at("join"), "-output", h.at("out")},
+		words("-mapper join-map -reducer join-reduce"),
+	)...)
 	h.says(r, "application_")
 	h.download("out")
 	sameRows(t, "rows", h.parts("out"), j.want)
@@ -43,7 +47,8 @@ func TestClusterRunsEveryVerb(t *testing.T) {
 			f.t = t
 			r := newFolder(t).run(c.command("hadooprun", out, "--queue", "adhoc", "-D", "mapreduce.job.maps=3")...)
 			f.says(r, "application_", "header lines skipped: ")
-			if tables := strings.Count(strings.Join(c.args, " "), ".csv") + 1; !strings.Contains(r.stderr, fmt.Sprintf("header lines skipped: %d", tables)) {
+			headers := strings.Count(strings.Join(c.args, " "), ".csv") + 1
+			if !strings.Contains(r.stderr, fmt.Sprintf("header lines skipped: %d", headers)) {
 				t.Errorf("want each header dropped once: %v", r)
 			}
 			f.run("hadoop", "fs", "-get", out, out)
@@ -60,8 +65,15 @@ func TestClusterRetriesKilledTasks(t *testing.T) {
 *) exec "./$1" ;;
 esac`)
 	h := upload(t, f)
-	r := h.run(append(streamingJar(t), "-D", "mapreduce.job.reduce.slowstart.completedmaps=1", "-files", "dying.sh,"+referenceJobs[2].files(), "-input", h.at("cite75_99.txt"), "-output", h.at("out"),
-		"-mapper", "dying.sh invert-map", "-reducer", "dying.sh invert-reduce", "-numReduceTasks", "2")...)
+	r := h.run(append(streamingJar(t),
+		"-D", "mapreduce.job.reduce.slowstart.completedmaps=1",
+		"-files", "dying.sh,"+referenceJobs[2].files(),
+		"-input", h.at("cite75_99.txt"),
+		"-output", h.at("out"),
+		"-mapper", "dying.sh invert-map",
+		"-reducer", "dying.sh invert-reduce",
+		"-numReduceTasks", "2",
+	)...)
 	h.says(r, "Failed map tasks=1", "Failed reduce tasks=1", "number of splits:2")
 	h.download("out")
 	sameRows(t, "rows", h.parts("out"), lines(h.run(words("localrun invert cite75_99.txt")...).stdout)[1:])
@@ -71,7 +83,8 @@ func TestClusterShowsTheMappersOwnMessage(t *testing.T) {
 	f := newFolder(t)
 	f.write("t.csv", "a,b\n1,2\n3\n4,5\n6,7\n")
 	h := upload(t, f)
-	h.fails(words("hadooprun project --columns a -D mapreduce.map.maxattempts=1", h.at("t.csv"), "-o", h.at("out")), "project-map: hdfs://", "t.csv, line 3: the row has 1 field")
+	project := words("hadooprun project --columns a -D mapreduce.map.maxattempts=1", h.at("t.csv"), "-o", h.at("out"))
+	h.fails(project, "project-map: hdfs://", "t.csv, line 3: the row has 1 field")
 	h.fails(words("hadoop fs -ls", h.at("out")), "No such file")
 }
 
@@ -79,7 +92,8 @@ func TestClusterTakesLocalTablesAndPrintsRows(t *testing.T) {
 	f := newFolder(t)
 	f.write("城市, ${x}/a b.csv", "id,city\n1,北京\n2,Xian\n")
 	h := upload(t, f)
-	r := h.feeding("name,id\nAcme,1\nBolt,3\n").run("hadooprun", "join", "-", "hdfs://"+h.at("城市, ${x}"), "--on", "id", "--strategy", "shuffle")
+	join := words("hadooprun join -", "hdfs://"+h.at("城市, ${x}"), "--on", "id", "--strategy", "shuffle")
+	r := h.feeding("name,id\nAcme,1\nBolt,3\n").run(join...)
 	sameOrder(t, "rows", lines(r.stdout), []string{"id\tname\tcity", "1\tAcme\t北京"})
 }
 
@@ -90,7 +104,8 @@ func TestClusterAndLocalrunGiveTasksTheSameSurroundings(t *testing.T) {
 	f.write("side/data", "unpacked\n")
 	f.sh("tar -C side -czf side.tgz data && tar -C side -cf side.tar data && echo data > plain && chmod 644 plain")
 	f.write("look.sh", `#!/bin/sh
-echo "split $mapreduce_task_partition of $mapreduce_job_maps: $mapreduce_map_input_start+$mapreduce_map_input_length, $(wc -l) lines"
+bytes=$mapreduce_map_input_start+$mapreduce_map_input_length
+echo "split $mapreduce_task_partition of $mapreduce_job_maps: $bytes, $(wc -l) lines"
 [ -e mark ] || [ -e in ] || echo "a folder of its own"
 touch mark
 echo "caller's variable: ${CALLERS-unset}, through a property: $my_reference"
@@ -101,8 +116,16 @@ echo "only for the log" >&2
 echo "reporter:counter:callers,$my_callers,1" >&2`)
 	h := upload(t, f.with("CALLERS=set"))
 	job := func(in, out string) []string {
-		return append(words("-D mapreduce.job.maps=3 -D mapreduce.map.env=A=1,B=2 -D mapreduce.map.env.C=3 -D my.reference=${env.A:-unset} -D my.callers=${env.CALLERS:-unset}"+
-			" -files look.sh,plain -archives side.tgz#tgz,side.tar -mapper look.sh -reducer NONE"), "-input", in, "-output", out)
+		return words(`
+			-D mapreduce.job.maps=3
+			-D mapreduce.map.env=A=1,B=2
+			-D mapreduce.map.env.C=3
+			-D my.reference=${env.A:-unset}
+			-D my.callers=${env.CALLERS:-unset}
+			-files look.sh,plain
+			-archives side.tgz#tgz,side.tar
+			-mapper look.sh -reducer NONE`,
+			"-input", in, "-output", out)
 	}
 	r := h.run(append(streamingJar(t), job(h.at("in"), h.at("yarn"))...)...)
 	if strings.Contains(r.stderr, "only for the log") {
@@ -111,7 +134,8 @@ echo "reporter:counter:callers,$my_callers,1" >&2`)
 	h.download("yarn")
 	// Here localrun keeps to local mode, and says so.
 	h.says(r, "\tcallers\n\t\tunset=3\n")
-	h.says(h.run(append([]string{"localrun"}, job("in", "local")...)...), "my.callers takes CALLERS from your environment")
+	local := h.run(words("localrun", job("in", "local")...)...)
+	h.says(local, "my.callers takes CALLERS from your environment")
 	if len(h.parts("yarn")) < 15 {
 		t.Fatalf("%q", h.parts("yarn"))
 	}
@@ -120,10 +144,21 @@ echo "reporter:counter:callers,$my_callers,1" >&2`)
 
 func TestClusterEndsASilentTaskAndTriesFourTimes(t *testing.T) {
 	h := upload(t, copyOf(t, "reference"))
-	h.write("task.sh", "case $mapreduce_task_attempt_id in *_0) sleep 600 ;; *_[12]) exit 1 ;; esac; echo $mapreduce_map_maxattempts attempts; cat >/dev/null")
-	r := h.run(append(streamingJar(t), append(words("-D mapreduce.task.timeout=20000 -D mapreduce.task.timeout.check-interval-ms=500 -D mapreduce.map.speculative=false"+
-		" -D mapreduce.task.exit.timeout.check-interval-ms=500 -D mapreduce.job.maps=1 -files task.sh -mapper task.sh -reducer NONE"),
-		"-input", h.at("students.txt"), "-output", h.at("out"))...)...)
+	h.write("task.sh", `case $mapreduce_task_attempt_id in
+*_0) sleep 600 ;;
+*_[12]) exit 1 ;;
+esac
+echo $mapreduce_map_maxattempts attempts
+cat >/dev/null`)
+	job := words(`
+		-D mapreduce.task.timeout=20000
+		-D mapreduce.task.timeout.check-interval-ms=500
+		-D mapreduce.map.speculative=false
+		-D mapreduce.task.exit.timeout.check-interval-ms=500
+		-D mapreduce.job.maps=1
+		-files task.sh -mapper task.sh -reducer NONE`,
+		"-input", h.at("students.txt"), "-output", h.at("out"))
+	r := h.run(append(streamingJar(t), job...)...)
 	h.says(r, "timeout", "Failed map tasks=3")
 	h.download("out")
 	sameOrder(t, "rows", h.parts("out"), []string{"4 attempts\t"})

@@ -17,7 +17,8 @@ func TestClusterShowsATasksOwnMessageWithoutGatheredLogs(t *testing.T) {
 	f := asUser(t, "unlogged", home).atOddSite(t, "yarn-site.xml", "yarn.nodemanager.remote-app-log-dir", "/nowhere")
 	r := f.fails(words("hadooprun project t.csv --columns a -D mapreduce.map.maxattempts=1 -o out"),
 		"project-map: hdfs://", "t.csv, line 3: the row has 1 field")
-	if logs := f.with("HADOOP_CLIENT_OPTS=").try("yarn", "logs", "-applicationId", applicationOf(t, r.stderr)); strings.Contains(logs.stdout, "line 3") {
+	logs := f.with("HADOOP_CLIENT_OPTS=").try("yarn", "logs", "-applicationId", applicationOf(t, r.stderr))
+	if strings.Contains(logs.stdout, "line 3") {
 		t.Error("the logs are within reach after all")
 	}
 
@@ -40,7 +41,7 @@ func TestClusterJobFailsIfItsInputIsReplaced(t *testing.T) {
 	f.write("cutter", "#!/bin/sh\n[ $1 != jar ] || echo a,b | hadoop fs -put -f - t.csv\nexec '"+hadoop[0]+"' \"$@\"\n")
 	f.fails(words("hadooprun project t.csv --columns a -o out --hadoop", f.at("cutter"), "--streaming-jar", hadoop[2]),
 		"t.csv was truncated", "out is left without _SUCCESS")
-	sameRows(t, "out", lines(f.run("hadoop", "fs", "-ls", "-C", "out").stdout), words("out/_header out/_types out/part-00000"))
+	sameRows(t, "out", f.printed(words("hadoop fs -ls -C out")...), words("out/_header out/_types out/part-00000"))
 }
 
 func TestClusterIsLeftCleanHoweverARunEnds(t *testing.T) {
@@ -60,7 +61,8 @@ func TestClusterIsLeftCleanHoweverARunEnds(t *testing.T) {
 			f, hadoop := asUser(t, "stopped-"+c.name, newFolder(t)), newSpy(t)
 			f.write("t.csv", "a,b\n1,2\n")
 			f.sh("mkdir tmp")
-			cmd, log := f.with("TMPDIR="+f.at("tmp")).startUntil(c.moment, append(words("hadooprun invert ./t.csv -o out"), hadoop.flags...)...)
+			invert := words("hadooprun invert ./t.csv -o out", hadoop.flags...)
+			cmd, log := f.with("TMPDIR="+f.at("tmp")).startUntil(c.moment, invert...)
 			status := 128 + int(c.signal)
 			if c.signal == 0 {
 				f.run("kill", "-KILL", hadoop.clientPID())
@@ -68,11 +70,12 @@ func TestClusterIsLeftCleanHoweverARunEnds(t *testing.T) {
 			} else {
 				must(t, cmd.Process.Signal(c.signal))
 			}
-			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != status {
+			if exitStatus(cmd) != status {
 				t.Fatalf("%v\n%s", cmd.ProcessState, log)
 			}
 			active := f.run("yarn", "application", "-list").stdout
-			left := f.try("hadoop", "fs", "-ls", "-C", ".", "/tmp/hadoop-yarn/staging/stopped-"+c.name+"/.staging").stdout
+			staging := "/tmp/hadoop-yarn/staging/stopped-" + c.name + "/.staging"
+			left := f.try("hadoop", "fs", "-ls", "-C", ".", staging).stdout
 			if strings.Contains(active, "stopped-"+c.name) || left != "" || len(f.files("tmp")) > 0 {
 				t.Errorf("%s\nleft: %s %q\n%s", active, left, f.files("tmp"), log)
 			}
@@ -82,9 +85,10 @@ func TestClusterIsLeftCleanHoweverARunEnds(t *testing.T) {
 
 func TestClusterKillsAJobOfOnesOwnOnCtrlC(t *testing.T) {
 	h := upload(t, copyOf(t, "reference"))
-	cmd, log := h.startUntil("map 0%", "hadooprun", "-input", h.at("students.txt"), "-output", h.at("out"), "-mapper", "sleep 600")
+	job := words("hadooprun", "-input", h.at("students.txt"), "-output", h.at("out"), "-mapper", "sleep 600")
+	cmd, log := h.startUntil("map 0%", job...)
 	must(t, cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+	if exitStatus(cmd) != 130 {
 		t.Fatalf("%v\n%s", cmd.ProcessState, log)
 	}
 	status := h.run("yarn", "application", "-status", applicationOf(t, log.String())).stdout
@@ -103,10 +107,11 @@ func TestClusterHasNoSuccessAfterKill9(t *testing.T) {
 	must(t, cmd.Process.Kill())
 	_ = cmd.Wait() // it was killed
 	eventually(t, "the job's end", func() bool {
-		return strings.Contains(f.run("yarn", "application", "-status", applicationOf(t, log.String())).stdout, "Final-State : SUCCEEDED")
+		status := f.run("yarn", "application", "-status", applicationOf(t, log.String())).stdout
+		return strings.Contains(status, "Final-State : SUCCEEDED")
 	})
 	scratch := regexp.MustCompile(`scratch folders: (\S+)`).FindStringSubmatch(log.String())[1]
-	sameRows(t, "left", lines(f.run("hadoop", "fs", "-ls", "-C", ".", "out").stdout), []string{"out", "out/part-00000", scratch})
+	sameRows(t, "left", f.printed(words("hadoop fs -ls -C . out")...), []string{"out", "out/part-00000", scratch})
 	if listed := f.run("hadoop", "fs", "-ls", "-d", scratch).stdout; !strings.HasPrefix(listed, "drwx------") {
 		t.Errorf("the scratch folder is not private: %s", listed)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -14,7 +15,8 @@ import (
 // asUser returns a folder in which commands run as a new user, whose home on HDFS has a copy of another folder's files.
 func asUser(t *testing.T, name string, home folder) folder {
 	f := newFolder(t).with("HADOOP_USER_NAME="+name, "LC_ALL=C.UTF-8")
-	home.with("LC_ALL=C.UTF-8").sh(fmt.Sprintf(`hadoop fs -put -d "$PWD" /user/%s && hadoop fs -chown -R %[1]s /user/%[1]s`, name))
+	put := fmt.Sprintf(`hadoop fs -put -d "$PWD" /user/%s && hadoop fs -chown -R %[1]s /user/%[1]s`, name)
+	home.with("LC_ALL=C.UTF-8").sh(put)
 	return f
 }
 
@@ -51,7 +53,8 @@ func TestClusterReadsHiveFoldersFromAReleaseArchive(t *testing.T) {
 	f.says(r, "o: 20 unmatched rows", "3 rows")
 	hadoop.wantStarts(7)
 	application := applicationOf(t, r.stderr)
-	if status := f.run("yarn", "application", "-status", application).stdout; !strings.Contains(status, "Name : relstream join user, o\n") {
+	status := f.run("yarn", "application", "-status", application).stdout
+	if !strings.Contains(status, "Name : relstream join user, o\n") {
 		t.Error(status)
 	}
 
@@ -62,11 +65,13 @@ func TestClusterReadsHiveFoldersFromAReleaseArchive(t *testing.T) {
 	hadoop.wantStarts(8)
 	// The parts are in Snappy, and are named without their folder.
 	r = verb("select out/part-* --where id>0")
-	sameRows(t, "broadcast", lines(r.stdout), []string{"id\tsign\tcity", "1\tTea\tLima", "2\tJam\tCusco", "2\tTea\tLima"})
+	want := []string{"id\tsign\tcity", "1\tTea\tLima", "2\tJam\tCusco", "2\tTea\tLima"}
+	sameRows(t, "broadcast", lines(r.stdout), want)
 	hadoop.wantStarts(6)
 
 	// The heap leaves room for an operator in a container of 1 GiB.
-	launch := f.with("HADOOP_CLIENT_OPTS=").run("yarn", "logs", "-applicationId", application, "-log_files", "launch_container.sh").stdout
+	showLaunch := words("yarn logs -applicationId", application, "-log_files", "launch_container.sh")
+	launch := f.with("HADOOP_CLIENT_OPTS=").run(showLaunch...).stdout
 	if !strings.Contains(launch, "-Xmx615m") {
 		t.Errorf("%.3000s", launch)
 	}
@@ -80,7 +85,8 @@ func TestClusterReadsOneFileUnderTwoNamesOnceForEach(t *testing.T) {
 	home := newFolder(t)
 	const name = "t[2024-01].csv" // which is no valid glob
 	home.write(name, "id,n\n1,2\n")
-	r := asUser(t, "alias", home).run(words("hadooprun union --all -D relstream.task.memory=600M", name, "hdfs:///user/alias/"+name)...)
+	union := words("hadooprun union --all -D relstream.task.memory=600M", name, "hdfs:///user/alias/"+name)
+	r := asUser(t, "alias", home).run(union...)
 	sameOrder(t, "rows", lines(r.stdout), []string{"id\tn", "1\t2", "1\t2"})
 }
 
@@ -140,8 +146,10 @@ func TestClusterHoldsALineOf300MB(t *testing.T) {
 	must(t, err)
 	defer part.Close()
 	got, err := io.ReadAll(part)
+	must(t, err)
 	value := strings.Repeat("v", size)
-	if must(t, err); string(got) != "1\t"+strings.Repeat(value+",", values-1)+value+"\n" || !f.exists("out/_SUCCESS") {
+	want := "1\t" + strings.Repeat(value+",", values-1) + value + "\n"
+	if string(got) != want || !f.exists("out/_SUCCESS") {
 		t.Errorf("the part has %d bytes", len(got))
 	}
 	home.sh("hadoop fs -rm -r -skipTrash /user/hot")
@@ -150,9 +158,14 @@ func TestClusterHoldsALineOf300MB(t *testing.T) {
 func TestClusterHearsFromASilentOperator(t *testing.T) {
 	h := upload(t, copyOf(t, "reference"))
 	h.write("slow.sh", "cat >/dev/null; (sleep 35; echo a,b) | ./project-map 2")
-	h.run(append(streamingJar(t), append(words("-D mapreduce.task.timeout=20000 -D mapreduce.task.timeout.check-interval-ms=500"+
-		" -D mapreduce.map.maxattempts=1 -D mapreduce.job.maps=1 -files slow.sh,"+bin+"/project-map -mapper slow.sh -reducer NONE"),
-		"-input", h.at("students.txt"), "-output", h.at("out"))...)...)
+	settings := words(`
+		-D mapreduce.task.timeout=20000
+		-D mapreduce.task.timeout.check-interval-ms=500
+		-D mapreduce.map.maxattempts=1
+		-D mapreduce.job.maps=1`)
+	job := words("-files slow.sh,"+bin+"/project-map -mapper slow.sh -reducer NONE",
+		"-input", h.at("students.txt"), "-output", h.at("out"))
+	h.run(slices.Concat(streamingJar(t), settings, job)...)
 	h.download("out")
 	sameOrder(t, "rows", h.parts("out"), []string{"b\t"})
 }

@@ -30,6 +30,12 @@ func isRunning(pid string) bool {
 	return err == nil && !bytes.HasPrefix(bytes.TrimSpace(state), []byte("Z"))
 }
 
+// exitStatus waits for a command that has been started.
+func exitStatus(cmd *exec.Cmd) int {
+	_ = cmd.Wait() // the status tells of a failure
+	return cmd.ProcessState.ExitCode()
+}
+
 // A stuckJob is a running job whose task has written a little, started grandchildren, and hangs.
 type stuckJob struct {
 	folder
@@ -46,12 +52,15 @@ func withScratch(t *testing.T) folder {
 func startStuck(t *testing.T, escape bool) *stuckJob {
 	j := &stuckJob{folder: withScratch(t)}
 	script := "echo half\nsleep 600 &\npids=\"$$ $!\"\n"
-	if _, err := exec.LookPath("setsid"); err == nil && escape && runtime.GOOS == "linux" {
+	_, err := exec.LookPath("setsid")
+	canEscape := err == nil && runtime.GOOS == "linux"
+	if escape && canEscape {
 		script += "setsid sleep 600 &\npids=\"$pids $!\"\n"
 	}
 	j.write("stuck.sh", script+"echo $pids > $HERE/new && mv $HERE/new $HERE/pids\nwait\n")
 	j.write("in", "a\n")
-	j.cmd = j.command(context.Background(), words("localrun -files stuck.sh -input in -output out -mapper cat -reducer stuck.sh -cmdenv HERE="+j.path)...)
+	job := words("localrun -files stuck.sh -input in -output out -mapper cat -reducer stuck.sh -cmdenv HERE=" + j.path)
+	j.cmd = j.command(context.Background(), job...)
 	j.cmd.Stderr = &j.stderr
 	must(t, j.cmd.Start())
 	t.Cleanup(func() { _ = j.cmd.Process.Signal(syscall.SIGTERM) })
@@ -77,11 +86,13 @@ func TestSignalsLeaveNothing(t *testing.T) {
 		j := startStuck(t, true)
 		scratch, err := os.ReadDir(j.at("tmp"))
 		must(t, err)
-		if info, err := scratch[0].Info(); err != nil || info.Mode().Perm() != 0o700 {
+		info, err := scratch[0].Info()
+		must(t, err)
+		if info.Mode().Perm() != 0o700 {
 			t.Errorf("the scratch folder is not private: %v", info.Mode())
 		}
 		must(t, j.cmd.Process.Signal(signal))
-		if _ = j.cmd.Wait(); j.cmd.ProcessState.ExitCode() != 128+int(signal) {
+		if exitStatus(j.cmd) != 128+int(signal) {
 			t.Errorf("%v: %v\n%s", signal, j.cmd.ProcessState, &j.stderr)
 		}
 		j.checkNothingIsLeft()
@@ -92,7 +103,8 @@ func TestAfterKillNothingLooksComplete(t *testing.T) {
 	j := startStuck(t, false)
 	must(t, j.cmd.Process.Kill())
 	for _, text := range strings.Fields(j.read("pids")) {
-		pid, _ := strconv.Atoi(text)
+		pid, err := strconv.Atoi(text)
+		must(t, err)
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	_ = j.cmd.Wait()
@@ -107,7 +119,11 @@ func TestOfTwoJobsWithOneOutputOneIsRefused(t *testing.T) {
 	if r := j.fails(words("localrun -input in -output out -mapper cat"), "already exists"); r.status != 5 {
 		t.Errorf("%v", r)
 	}
-	statuses := j.sh("for i in 1 2 3 4 5 6; do (localrun -input in -output race -mapper cat 2>/dev/null && echo 0 || echo $?) & done; wait")
+	statuses := j.sh(`
+		for i in 1 2 3 4 5 6; do
+			(localrun -input in -output race -mapper cat 2>/dev/null && echo 0 || echo $?) &
+		done
+		wait`)
 	sameRows(t, "statuses", lines(statuses.stdout), words("0 5 5 5 5 5"))
 	sameRows(t, "rows", j.parts("race"), []string{"a\t"})
 }
@@ -121,7 +137,8 @@ func TestAFailedTaskStopsTheOthers(t *testing.T) {
 if [ $line = slow ]; then sleep 600 & echo $$ $! > $HERE/new; mv $HERE/new $HERE/pids; wait; fi
 until [ -e $HERE/pids ]; do sleep 0.01; done
 seq 1000 >&2; echo the last words >&2; `+how)
-		r := f.fails(words("localrun -files m.sh -input in -output out -mapper m.sh -cmdenv HERE="+f.path), "m_000001", "in/bad, bytes 0 to 4", cause)
+		job := words("localrun -files m.sh -input in -output out -mapper m.sh -cmdenv HERE=" + f.path)
+		r := f.fails(job, "m_000001", "in/bad, bytes 0 to 4", cause)
 		if !strings.HasSuffix(r.stderr, "1000\nthe last words\n") || r.status != 1 {
 			t.Errorf("%v", r)
 		}
@@ -135,7 +152,8 @@ func TestAFullDiskLeavesNothing(t *testing.T) {
 		f := withScratch(t)
 		f.write("in", "a\n")
 		f.write("m.sh", "sleep 600 &\necho $$ $! > $HERE/pids\nyes")
-		f.fails(shell("ulimit -f 200; localrun -files m.sh -input in -output out -mapper m.sh -cmdenv HERE=$PWD "+job), "file too large")
+		script := "ulimit -f 200; localrun -files m.sh -input in -output out -mapper m.sh -cmdenv HERE=$PWD " + job
+		f.fails(shell(script), "file too large")
 		f.checkNothingIsLeft()
 	}
 }
@@ -159,13 +177,21 @@ func TestNoTaskCanDeadlockTheRunner(t *testing.T) {
 			f := newFolder(t)
 			f.sh("seq 500000 > in")
 			f.write("task.sh", c.script)
-			for i, stages := range []string{"-mapper task.sh", "-mapper cat -reducer task.sh", "-mapper cat -combiner task.sh"} {
-				out, timeout := fmt.Sprint("out", i), map[bool]string{true: "500", false: "600000"}[name == "is silent"]
-				argv := words("localrun -D mapreduce.task.timeout=" + timeout + " -files task.sh -input in -output " + out + " " + stages)
+			timeout := "-D mapreduce.task.timeout=600000"
+			if name == "is silent" {
+				timeout = "-D mapreduce.task.timeout=500"
+			}
+			roles := []string{"-mapper task.sh", "-mapper cat -reducer task.sh", "-mapper cat -combiner task.sh"}
+			for i, stages := range roles {
+				out := fmt.Sprint("out", i)
+				argv := words("localrun " + timeout + " -files task.sh -input in -output " + out + " " + stages)
 				if c.fails != "" {
 					f.fails(argv, c.fails)
-				} else if f.run(argv...); len(f.parts(out)) != c.rows {
-					t.Errorf("%s: %d rows", stages, len(f.parts(out)))
+					continue
+				}
+				f.run(argv...)
+				if rows := len(f.parts(out)); rows != c.rows {
+					t.Errorf("%s: %d rows", stages, rows)
 				}
 			}
 		})
@@ -175,10 +201,13 @@ func TestNoTaskCanDeadlockTheRunner(t *testing.T) {
 func TestARetriedTaskCountsOnce(t *testing.T) {
 	f := newFolder(t)
 	f.sh("seq 20000 > in")
-	f.write("flaky.sh", "cat; echo reporter:counter:g,runs,1 >&2; case $mapreduce_task_attempt_id in *_0) kill -9 $$;; esac")
+	f.write("flaky.sh", `cat
+echo reporter:counter:g,runs,1 >&2
+case $mapreduce_task_attempt_id in *_0) kill -9 $$;; esac`)
 	args := words("-files flaky.sh -input in -mapper flaky.sh -reducer flaky.sh --memory 64K -output")
 	f.fails(slices.Concat([]string{"localrun"}, args, []string{"once"}), "signal 9")
-	r := f.run(slices.Concat(words("localrun -D mapreduce.map.maxattempts=2 -D mapred.reduce.max.attempts=2"), args, []string{"out"})...)
+	withRetries := words("localrun -D mapreduce.map.maxattempts=2 -D mapred.reduce.max.attempts=2")
+	r := f.run(slices.Concat(withRetries, args, []string{"out"})...)
 	sameRows(t, "rows", f.parts("out"), lines(strings.ReplaceAll(f.read("in"), "\n", "\t\n")))
 	f.says(r, "\t\truns=2\n")
 }
@@ -196,7 +225,9 @@ func TestEqualKeysComeInARepeatableOrderOfTheirOwn(t *testing.T) {
 		sameOrder(t, "the second run", runs[1], runs[0])
 		sameRows(t, "rows", runs[0], lines(f.read("in")))
 		forwards := slices.IsSorted(runs[0])
-		if slices.Reverse(runs[0]); forwards || slices.IsSorted(runs[0]) {
+		slices.Reverse(runs[0])
+		backwards := slices.IsSorted(runs[0])
+		if forwards || backwards {
 			t.Errorf("with %q the values are sorted", settings)
 		}
 	}

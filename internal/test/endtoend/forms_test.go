@@ -46,6 +46,12 @@ const (
 	clean       = cleanHeader + cleanBody
 )
 
+const quotedAsRDoes = `"id"	"name"	"score"
+"007"	"Ada"	9.5
+"2"	"Bo"	7
+"3"	"北京"	10
+`
+
 func swap(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 
 // Each form is the clean table as someone's tool would save it.
@@ -93,7 +99,7 @@ var forms = map[string]string{
 	"upper-case header":         "ID,NAME,Score\n" + cleanBody,
 	"padded header":             " id , name , score \n" + cleanBody,
 	"quoted TSV header":         "\"id\"\t\"name\"\t\"score\"\n" + strings.ReplaceAll(cleanBody, ",", "\t"),
-	"TSV quoted as R does":      "\"id\"\t\"name\"\t\"score\"\n\"007\"\t\"Ada\"\t9.5\n\"2\"\t\"Bo\"\t7\n\"3\"\t\"北京\"\t10\n",
+	"TSV quoted as R does":      quotedAsRDoes,
 	"two colons":                swap(",", "::"),
 	"header after a hash":       "# " + clean,
 	"comment between rows":      swap("2,Bo", "# checked by hand\n2,Bo"),
@@ -108,18 +114,24 @@ var forms = map[string]string{
 func checkForm(f folder, name string, splits ...string) {
 	f.t.Helper()
 	rows := []string{"007\tAda\t9.5", "2\tBo\t7", "3\t北京\t10"}
-	got := lines(f.run("localrun", "select", name, "--where", "$3 > 0").stdout)
-	sameOrder(f.t, "by position", append([]string{strings.ToLower(got[0])}, got[1:]...), append([]string{"id\tname\tscore"}, rows...))
+	got := f.printed("localrun", "select", name, "--where", "$3 > 0")
+	got[0] = strings.ToLower(got[0])
+	sameOrder(f.t, "by position", got, append([]string{"id\tname\tscore"}, rows...))
 	for _, size := range splits {
-		sameOrder(f.t, "splits of "+size, lines(f.run("localrun", "project", name, "--columns", "id,name,score", "-D", "fs.local.block.size="+size).stdout)[1:], rows)
-		f.run("localrun", "-D", "fs.local.block.size="+size, "-input", name, "-output", "bare"+size, "-mapper", "project-map id,name,score", "-reducer", "NONE")
-		sameRows(f.t, "bare, in splits of "+size, f.parts("bare"+size), rows)
+		blockSize, out := "fs.local.block.size="+size, "bare"+size
+		projected := f.printed("localrun", "project", name, "--columns", "id,name,score", "-D", blockSize)
+		sameOrder(f.t, "splits of "+size, projected[1:], rows)
+		f.run("localrun", "-D", blockSize, "-input", name, "-output", out,
+			"-mapper", "project-map id,name,score", "-reducer", "NONE")
+		sameRows(f.t, "bare, in splits of "+size, f.parts(out), rows)
 	}
-	sameOrder(f.t, "sum", lines(f.run("localrun", "aggregate", name, "--compute", "count(*) as n, sum(score) as s").stdout), []string{"n\ts", "3\t26.5"})
+	sum := f.printed("localrun", "aggregate", name, "--compute", "count(*) as n, sum(score) as s")
+	sameOrder(f.t, "sum", sum, []string{"n\ts", "3\t26.5"})
 	f.write("other.csv", "id,town\n\"007\",X\n7,Y\n")
 	for _, strategy := range []string{"shuffle", "broadcast"} {
-		joined := f.run("localrun", "join", "other.csv", "t="+name, "--on", "id", "--type", "left", "--columns", "town,name", "--strategy", strategy)
-		sameRows(f.t, strategy, lines(joined.stdout)[1:], []string{"X\tAda", "Y\t"})
+		joined := f.printed("localrun", "join", "other.csv", "t="+name,
+			"--on", "id", "--type", "left", "--columns", "town,name", "--strategy", strategy)
+		sameRows(f.t, strategy, joined[1:], []string{"X\tAda", "Y\t"})
 	}
 }
 
@@ -130,7 +142,8 @@ func TestFormsReadAsTheCleanFile(t *testing.T) {
 			f := newFolder(t)
 			f.write("t.txt", text)
 			checkForm(f, "t.txt", "13")
-			sameOrder(t, "pipe", lines(f.feeding(text).run("project-map", "1,last").stdout), []string{"007\t9.5", "2\t7", "3\t10"})
+			piped := f.feeding(text).printed("project-map", "1,last")
+			sameOrder(t, "pipe", piped, []string{"007\t9.5", "2\t7", "3\t10"})
 		})
 	}
 }
@@ -142,8 +155,14 @@ func TestFormsOfFilesAndFolders(t *testing.T) {
 		"t.csv.zst": {"t.csv.zst": compress(t, ".zst", clean)},
 		"wide.txt":  {"wide.txt": utf16LE(swap(",", "\t", "\n", "\r\n"))},
 		"_t.csv":    {"_t.csv": clean},
-		"each": {"each/a.csv": cleanHeader + "007,Ada,9.5", "each/b.csv": "March\n" + "ID,NAME,SCORE\n", "each/c.csv": "",
-			"each/d.csv.gz": compress(t, ".gz", "April\n"+cleanHeader+"2,Bo,7\n3,北京,10\n"), "each/_notes": "no table", "each/.hidden/x": "none"},
+		"each": {
+			"each/a.csv":     cleanHeader + "007,Ada,9.5",
+			"each/b.csv":     "March\n" + "ID,NAME,SCORE\n",
+			"each/c.csv":     "",
+			"each/d.csv.gz":  compress(t, ".gz", "April\n"+cleanHeader+"2,Bo,7\n3,北京,10\n"),
+			"each/_notes":    "no table",
+			"each/.hidden/x": "none",
+		},
 		"dt=2024":  {"dt=2024/h=1/000": cleanHeader + "007,Ada,9.5\n", "dt=2024/h=2/000": "2,Bo,7\n3,北京,10\n"},
 		"p-*.csv":  {"p-1.csv": cleanHeader + "007,Ada,9.5\n", "p-2.csv": cleanHeader + "2,Bo,7\n3,北京,10\n"},
 		"[a], 'b'": {"[a], 'b'": clean},
@@ -179,11 +198,14 @@ func TestQuotedLineBreakAcrossASplitEdge(t *testing.T) {
 		f := newFolder(t)
 		text := before + "2,\"" + note + "\"\n" + strings.Repeat("3,plain\n", 2900)
 		f.write("t.csv", text)
+		blockSize := func(bytes int) string { return fmt.Sprint("fs.local.block.size=", bytes) }
+		want := []string{"id\tnote", "2\t" + strings.ReplaceAll(note, "\n", `\n`)}
 		for edge := len(before) - 1; edge < len(before)+len(note)+6; edge += 2 {
-			r := f.run("localrun", "select", "t.csv", "--where", "id not in (1, 3)", "-D", fmt.Sprint("fs.local.block.size=", edge))
-			sameOrder(t, fmt.Sprint("edge ", edge), lines(r.stdout), []string{"id\tnote", "2\t" + strings.ReplaceAll(note, "\n", `\n`)})
+			got := f.printed("localrun", "select", "t.csv", "--where", "id not in (1, 3)", "-D", blockSize(edge))
+			sameOrder(t, fmt.Sprint("edge ", edge), got, want)
 		}
-		f.fails(words("localrun -D", fmt.Sprint("fs.local.block.size=", len(before)+1), "-input", "t.csv", "-output", "out", "-mapper", "project-map 1"), "split.minsize")
+		bare := words("localrun -D "+blockSize(len(before)+1)+" -input t.csv -output out -mapper", "project-map 1")
+		f.fails(bare, "split.minsize")
 	}
 }
 
@@ -194,7 +216,8 @@ func TestBadRowsAreFoundWhereverTheyAre(t *testing.T) {
 			rows[0], rows[line-1] = "a,b,c\r\n", bad+"\r\n"
 			f := newFolder(t)
 			f.write("t.csv", strings.Join(rows, ""))
-			f.fails(words("localrun project t.csv --columns a -o out -D mapreduce.job.maps=3"), fmt.Sprintf("t.csv, line %d:", line))
+			project := words("localrun project t.csv --columns a -o out -D mapreduce.job.maps=3")
+			f.fails(project, fmt.Sprintf("t.csv, line %d:", line))
 			if f.exists("out") {
 				t.Fatal("the output folder stayed")
 			}
@@ -228,7 +251,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	f.write("header.csv", "a,"+strings.Repeat("b", 600<<10)+"\n1,2\n")
 	f.fails(words("localrun project header.csv --columns 1"), "limit of 512 KiB")
 	f.write("t.csv", clean)
-	f.fails(words("localrun select t.csv --where", strings.Repeat("(", 300)+"id = 1"+strings.Repeat(")", 300)), "limit of 200")
+	deep := strings.Repeat("(", 300) + "id = 1" + strings.Repeat(")", 300)
+	f.fails(words("localrun select t.csv --where", deep), "limit of 200")
 	f.fails(words("localrun select t.csv --where", "id = 1"+strings.Repeat(" or id = 1", 4000)), "limit of 32 KiB")
 	f.fails(words("localrun invert t.csv --reducers 10001"), "limit of 10000")
 	f.write("big.txt", strings.Repeat("x", 300_000))
@@ -242,5 +266,6 @@ func TestTheWidestTableWorks(t *testing.T) {
 		names, values = append(names, fmt.Sprint("column name ", i)), append(values, fmt.Sprint(i))
 	}
 	f.write("t.csv", strings.Join(names, ",")+"\n"+strings.Join(values, ",")+"\n")
-	sameOrder(t, "rows", lines(f.run(words("localrun order t.csv --by last")...).stdout), []string{strings.Join(names, "\t"), strings.Join(values, "\t")})
+	want := []string{strings.Join(names, "\t"), strings.Join(values, "\t")}
+	sameOrder(t, "rows", f.printed(words("localrun order t.csv --by last")...), want)
 }

@@ -28,7 +28,8 @@ func TestHadoopRunsEveryVerb(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			f := patents(t)
-			f.run(c.command("hadooprun", "out", "-D", "fs.local.block.size=60000", "-D", "mapreduce.local.map.tasks.maximum=2")...)
+			settings := words("-D fs.local.block.size=60000 -D mapreduce.local.map.tasks.maximum=2")
+			f.run(c.command("hadooprun", "out", settings...)...)
 			c.compare(f, "out")
 		})
 	}
@@ -78,7 +79,7 @@ func TestHadoopGivesOneRowForNoInput(t *testing.T) {
 	f.run(words("hadooprun aggregate empty.csv --reducers 3 -o out --compute count(*),sum(x)")...)
 	sameRows(t, "row", f.parts("out"), []string{"0\t"})
 	// The next verb reads the folder with its names.
-	sameOrder(t, "chained", lines(f.run("hadooprun", "project", "out", "--columns", "count(*) as n").stdout), []string{"n", "0"})
+	sameOrder(t, "chained", f.printed("hadooprun", "project", "out", "--columns", "count(*) as n"), words("n 0"))
 }
 
 func TestHadoopFailures(t *testing.T) {
@@ -87,7 +88,8 @@ func TestHadoopFailures(t *testing.T) {
 	f.write("t.csv", "a,b\n1,2\n3\n4,5\n6,7\n8\n9,0\n")
 	f.write("kept/data", "mine")
 	f.fails(words("hadooprun project t.csv --columns a -o out"), "t.csv, line 3", "1 field")
-	f.fails(words("hadooprun project t.csv --columns a -o over --max-bad-rows 1 -D fs.local.block.size=11"), "2 bad rows")
+	tolerant := words("hadooprun project t.csv --columns a -o over --max-bad-rows 1 -D fs.local.block.size=11")
+	f.fails(tolerant, "2 bad rows")
 	f.fails(words("localrun project over --columns a"), "no _SUCCESS")
 	f.fails(words("hadooprun project t.csv --columns a -o kept"), "already exists")
 	if f.exists("out") || f.read("kept/data") != "mine" {
@@ -103,7 +105,7 @@ func TestHadoopReadsQuotedLineBreaksAndUTF16(t *testing.T) {
 	sameOrder(t, "quoted", lines(r.stdout), []string{"length(note)", "8000"})
 	f.says(r, "running again")
 	f.write("wide.txt", utf16LE("id\tcity\r\n1\t北京\r\n"))
-	sameOrder(t, "UTF-16", lines(f.run(words("hadooprun project wide.txt --columns city")...).stdout), []string{"city", "北京"})
+	sameOrder(t, "UTF-16", f.printed(words("hadooprun project wide.txt --columns city")...), words("city 北京"))
 }
 
 func TestHadoopKeepsValuesThroughTheShuffleAndAFolder(t *testing.T) {
@@ -114,7 +116,7 @@ func TestHadoopKeepsValuesThroughTheShuffleAndAFolder(t *testing.T) {
 		"--reducers", "2", "-o", "out")
 	f.says(r, "running again") // the tab and the backslash come after the first rows
 	sameRows(t, "parts", f.parts("out"), []string{"1\t1600.5\ta\\tb", "01\t\tC:\\\\new"})
-	sameRows(t, "read back", lines(f.run("hadooprun", "project", "out", "--columns", "length(note) as n").stdout), words("n 3 6"))
+	sameRows(t, "read back", f.printed("hadooprun", "project", "out", "--columns", "length(note) as n"), words("n 3 6"))
 }
 
 func TestHadoopFindsALateColumnAndAFooter(t *testing.T) {
@@ -132,7 +134,9 @@ func TestHadoopJobFailsIfItsInputIsTruncated(t *testing.T) {
 	f, hadoop := newFolder(t), streamingJar(t)
 	f.write("t.csv", clean)
 	f.write("cutter", "#!/bin/sh\n[ $1 != jar ] || echo id,name,score > t.csv\nexec '"+hadoop[0]+"' \"$@\"\n")
-	f.fails(words("hadooprun project t.csv --columns id -o out --hadoop", f.at("cutter"), "--streaming-jar", hadoop[2]), "t.csv was truncated")
+	project := words("hadooprun project t.csv --columns id -o out",
+		"--hadoop", f.at("cutter"), "--streaming-jar", hadoop[2])
+	f.fails(project, "t.csv was truncated")
 	if f.exists("out/_SUCCESS") {
 		t.Error("the output looks complete")
 	}

@@ -63,10 +63,12 @@ func (f folder) atOddSite(t *testing.T, file string, settings ...string) folder 
 	var more strings.Builder
 	for i := 0; i < len(settings); i += 2 {
 		value, isFinal := strings.CutSuffix(settings[i+1], " (final)")
-		fmt.Fprintf(&more, "<property><name>%s</name><value>%s</value><final>%v</final></property>\n", settings[i], value, isFinal)
+		const property = "<property><name>%s</name><value>%s</value><final>%v</final></property>\n"
+		fmt.Fprintf(&more, property, settings[i], value, isFinal)
 	}
 	conf.write(file, strings.Replace(conf.read(file), "</configuration>", more.String()+"</configuration>", 1))
-	return f.with("HADOOP_CONF_DIR="+conf.path, "HADOOP_CLIENT_OPTS=-Duser.language=th -Duser.country=TH -Duser.variant=TH")
+	const thai = "-Duser.language=th -Duser.country=TH -Duser.variant=TH"
+	return f.with("HADOOP_CONF_DIR="+conf.path, "HADOOP_CLIENT_OPTS="+thai)
 }
 
 type syncBuffer struct {

@@ -39,10 +39,11 @@ func TestHadoopSiteSettingsChangeNoRow(t *testing.T) {
 	}
 	sameOrder(t, "read back", lines(site.run(words("hadooprun select out --where n>0")...).stdout), want)
 	f.sh("cp out/part-00000.snappy plain.snappy")
-	sameOrder(t, "as a table", lines(f.run(words("hadooprun project plain.snappy --no-header --columns 1")...).stdout), words("Object b"))
+	firstColumn := f.printed(words("hadooprun project plain.snappy --no-header --columns 1")...)
+	sameOrder(t, "as a table", firstColumn, words("Object b"))
 
 	insists := f.atOddSite(t, "mapred-site.xml", compresses, "true (final)", compresses+".codec", snappy)
-	sameOrder(t, "final", lines(insists.run(words("hadooprun select t --where n>2")...).stdout), []string{"k\tn", "b\t3"})
+	sameOrder(t, "final", insists.printed(words("hadooprun select t --where n>2")...), []string{"k\tn", "b\t3"})
 }
 
 func TestHadoopMappersRefuseToGuessUnderCombinedInput(t *testing.T) {
@@ -113,9 +114,12 @@ func TestHadoopTakesLongListsFromFiles(t *testing.T) {
 		want = append(want, fmt.Sprintf("%d\t2\t1", i))
 	}
 	for _, strategy := range words("shuffle broadcast") {
-		join := words("hadooprun join --on id --dry-run --strategy "+strategy+" -o "+strategy, "b=b/"+deep+"*", "a=a/"+deep+"*")
+		join := words("hadooprun join --on id --dry-run --strategy "+strategy+" -o "+strategy,
+			"b=b/"+deep+"*", "a=a/"+deep+"*")
 		script := f.run(join...).stdout
-		if !strings.Contains(script, " -conf ") || strategy == "shuffle" && !strings.Contains(script, "--args-file=") {
+		lacksConf := !strings.Contains(script, " -conf ")
+		lacksArgsFile := strategy == "shuffle" && !strings.Contains(script, "--args-file=")
+		if lacksConf || lacksArgsFile {
 			t.Fatalf("the lists are not long enough:\n%s", script)
 		}
 		f.feeding(script).run("sh")
@@ -127,8 +131,8 @@ func TestHadoopSaysPlainlyThatALineIsTooLong(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t)
 	f.write("t.csv", "v,k\n"+strings.Repeat(strings.Repeat("v", 999)+",1\n", 60_000))
-	f.with("HADOOP_CLIENT_OPTS=-Xmx128m").fails(words("hadooprun invert t.csv --header -o out -D mapreduce.task.io.sort.mb=16"),
-		"a line that is too long", "HADOOP_CLIENT_OPTS")
+	invert := words("hadooprun invert t.csv --header -o out -D mapreduce.task.io.sort.mb=16")
+	f.with("HADOOP_CLIENT_OPTS=-Xmx128m").fails(invert, "a line that is too long", "HADOOP_CLIENT_OPTS")
 	if f.exists("out") {
 		t.Error("the failed job left its folder")
 	}
@@ -141,7 +145,9 @@ func TestHadoopInLocalModeLeavesNothingOnASignal(t *testing.T) {
 	cmd, log := f.startUntil("PipeMapRed exec", "hadooprun", "-input", "in", "-output", "out", "-mapper", "sleep 600",
 		"-reducer", "invert-reduce")
 	must(t, cmd.Process.Signal(syscall.SIGHUP))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 129 || len(f.files("out")) > 0 || len(f.files(".")) != 3 {
+	status := exitStatus(cmd)
+	leftFiles := len(f.files("out")) > 0 || len(f.files(".")) != 3
+	if status != 129 || leftFiles {
 		t.Errorf("%v; left %q\n%s", cmd.ProcessState, f.files("."), log)
 	}
 	sameRows(t, "scratch", slices.Collect(maps.Keys(f.files("tmp"))), nil)

@@ -23,12 +23,17 @@ func TestAnInputThatChangesFailsTheJob(t *testing.T) {
 			f := newFolder(t)
 			f.sh("seq 5000 > in")
 			f.write("task.sh", "cd $HERE; if mkdir once 2>/dev/null; then "+change+"; fi; cat")
-			argv := words("localrun -D fs.local.block.size=9000 -files task.sh -input in -output out -cmdenv HERE=" + f.path + " " + stage)
+			argv := words("localrun -D fs.local.block.size=9000 -files task.sh -input in -output out "+stage,
+				"-cmdenv", "HERE="+f.path)
 			if says == "" {
-				if f.run(argv...); len(f.parts("out")) < 5000 {
-					t.Errorf("%s: %d rows", stage, len(f.parts("out")))
+				f.run(argv...)
+				if rows := len(f.parts("out")); rows < 5000 {
+					t.Errorf("%s: %d rows", stage, rows)
 				}
-			} else if f.fails(argv, "/in "+says); f.exists("out/_SUCCESS") {
+				continue
+			}
+			f.fails(argv, "/in "+says)
+			if f.exists("out/_SUCCESS") {
 				t.Errorf("%s: the output looks complete", change)
 			}
 		}
@@ -50,13 +55,20 @@ func TestAnUnreadableFolderUnderAGlobIsAnError(t *testing.T) {
 	f.write("logs/a/t.csv", clean)
 	f.write("logs/b/t.csv", clean)
 	f.sh("cp " + bin + "/{localrun,project-map} .; chmod -R a+rwX .; chmod 0 logs/b")
-	for _, job := range []string{"project logs/*/t.csv --columns 1", "project logs/*/*.csv --columns 1", "project logs --columns 1",
-		"-input logs/*/t.csv -output out", "-input logs/*/*.csv -output out"} {
+	for _, job := range []string{
+		"project logs/*/t.csv --columns 1",
+		"project logs/*/*.csv --columns 1",
+		"project logs --columns 1",
+		"-input logs/*/t.csv -output out",
+		"-input logs/*/*.csv -output out",
+	} {
 		cmd := f.command(context.Background(), words("./localrun "+job)...)
 		if os.Getuid() == 0 { // who can read anything
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
-		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), "logs/b") || !strings.Contains(string(out), "permission denied") {
+		out, err := cmd.CombinedOutput()
+		saysWhy := strings.Contains(string(out), "logs/b") && strings.Contains(string(out), "permission denied")
+		if err == nil || !saysWhy {
 			t.Errorf("%s: %v\n%s", job, err, out)
 		}
 	}

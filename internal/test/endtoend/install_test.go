@@ -20,7 +20,8 @@ func TestEveryBinaryIsSmallStaticAndHelpful(t *testing.T) {
 	for _, entry := range entries {
 		name := entry.Name()
 		names = append(names, name)
-		if help := f.run(name, "--help").stdout; !strings.Contains(help, "Example") || !strings.Contains(help, "Usage: "+name) {
+		help := f.run(name, "--help").stdout
+		if !strings.Contains(help, "Example") || !strings.Contains(help, "Usage: "+name) {
 			t.Errorf("%s --help:\n%s", name, help)
 		}
 		if version := f.run(name, "--version").stdout; !strings.HasPrefix(version, name+" 0.") {
@@ -29,7 +30,9 @@ func TestEveryBinaryIsSmallStaticAndHelpful(t *testing.T) {
 		if r := f.fails([]string{name, "--no-such-flag"}, "no-such-flag"); r.stdout != "" && name != "hadooprun" {
 			t.Errorf("%v", r)
 		}
-		if info, err := entry.Info(); err != nil || slices.Contains(binaries.Operators, name) && info.Size() >= 6e6 {
+		info, err := entry.Info()
+		must(t, err)
+		if slices.Contains(binaries.Operators, name) && info.Size() >= 6e6 {
 			t.Errorf("%s has %d bytes", name, info.Size())
 		}
 		if runtime.GOOS == "linux" {
@@ -59,7 +62,8 @@ func TestInstalledBinariesOutliveTheCheckout(t *testing.T) {
 	for _, name := range words("hadoop internal localrun mappers reducers") {
 		must(t, os.CopyFS(f.at("clone/"+name), os.DirFS(filepath.Join(root, name))))
 	}
-	f.with("GOBIN=" + installed).sh("cp '" + root + "'/go.* clone/ && go -C clone install -trimpath ./... && rm -r clone")
+	f.sh("cp '" + root + "'/go.* clone/")
+	f.with("GOBIN=" + installed).sh("go -C clone install -trimpath ./... && rm -r clone")
 	for _, j := range referenceJobs {
 		j.checkVerb(f.with("PATH=/usr/bin:/bin"), installed+"/localrun")
 	}

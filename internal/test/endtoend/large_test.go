@@ -35,14 +35,18 @@ func (f folder) within(budget int64, argv ...string) {
 	cmd.Stderr = &log
 	must(f.t, cmd.Start())
 	peak, err := footprint.Watch(cmd)
-	if err != nil || peak > budget<<20 || peak == 0 && runtime.GOOS == "linux" {
+	unmeasured := peak == 0 && runtime.GOOS == "linux"
+	if err != nil || peak > budget<<20 || unmeasured {
 		f.t.Fatalf("%q took %d MiB of %d: %v\n%s", argv, peak>>20, budget, err, &log)
 	}
 	f.t.Logf("%q took %d MiB of %d", argv, peak>>20, budget)
 }
 
 func TestLargeInversions(t *testing.T) {
-	for name, c := range map[string]struct{ rows, hot int }{"the full size": {16_500_000, 0}, "one patent cited 10 million times": {11_000_000, 10_000_000}} {
+	for name, c := range map[string]struct{ rows, hot int }{
+		"the full size":                     {rows: 16_500_000},
+		"one patent cited 10 million times": {rows: 11_000_000, hot: 10_000_000},
+	} {
 		t.Run(name, func(t *testing.T) {
 			f, r := newFolder(t), rand.New(rand.NewPCG(1, 1))
 			// All numbers have seven digits, so a sort of the pairs is the naive inversion.
@@ -61,10 +65,14 @@ func TestLargeInversions(t *testing.T) {
 			slices.Sort(pairs)
 			f.generate("want", func(w io.Writer) {
 				for i, pair := range pairs {
-					if i == 0 || pair>>32 != pairs[i-1]>>32 {
-						fmt.Fprintf(w, "%s%d\t%d", "\n"[:min(i, 1)], pair>>32, uint32(pair))
-					} else {
-						fmt.Fprintf(w, ",%d", uint32(pair))
+					cited, citing := pair>>32, uint32(pair)
+					switch {
+					case i == 0:
+						fmt.Fprintf(w, "%d\t%d", cited, citing)
+					case cited != pairs[i-1]>>32:
+						fmt.Fprintf(w, "\n%d\t%d", cited, citing)
+					default:
+						fmt.Fprintf(w, ",%d", citing)
 					}
 				}
 				fmt.Fprintln(w)
@@ -72,7 +80,8 @@ func TestLargeInversions(t *testing.T) {
 			f.within(64, words("localrun invert cite.txt --memory 64M -o out")...)
 			f.sh("LC_ALL=C sort -m out/part-* | cmp - want")
 			// Its longest line, of up to 80 MB, is read back whole.
-			sameOrder(t, "read back", lines(f.run("localrun", "aggregate", "out", "--compute", "sum((length(citing) + 1) / 8) as n").stdout), []string{"n", fmt.Sprint(c.rows)})
+			count := f.printed("localrun", "aggregate", "out", "--compute", "sum((length(citing) + 1) / 8) as n")
+			sameOrder(t, "read back", count, []string{"n", fmt.Sprint(c.rows)})
 		})
 	}
 }
@@ -90,10 +99,11 @@ func TestLargeHotKey(t *testing.T) {
 	for i, tables := range []string{"big.csv small.csv", "small.csv big.csv"} {
 		out := fmt.Sprint("joined", i)
 		f.within(64, words("localrun join "+tables+" --on k --strategy shuffle --memory 64M -o "+out)...)
-		sameRows(t, tables, lines(f.run(words("localrun aggregate " + out + " --by name --compute count(*),sum(n)")...).stdout)[1:],
-			[]string{"a\t10000000\t50000005000000", "b\t10000000\t50000005000000"})
+		sums := f.printed(words("localrun aggregate " + out + " --by name --compute count(*),sum(n)")...)
+		sameRows(t, tables, sums[1:], []string{"a\t10000000\t50000005000000", "b\t10000000\t50000005000000"})
 	}
-	f.within(64, words("localrun aggregate big.csv --by k --compute median(n),count(distinct(n)) --memory 64M -o summary")...)
+	summarize := words("localrun aggregate big.csv --by k --compute median(n),count(distinct(n))")
+	f.within(64, append(summarize, "--memory", "64M", "-o", "summary")...)
 	sameRows(t, "summary", f.parts("summary"), []string{"7\t5000000.5\t10000000"})
 	f.within(64, words("localrun order big.csv --by n --memory 64M --reducers 2 -o ordered")...)
 	f.sh("cat ordered/part-* | cut -f 2 | cmp - <(seq 10000000)")
@@ -123,11 +133,13 @@ func TestLargeArchives(t *testing.T) {
 	for _, line := range sums {
 		sum, name, _ := strings.Cut(line, "  ")
 		archive, err := os.ReadFile(f.at("dist/" + name))
-		if must(t, err); fmt.Sprintf("%x", sha256.Sum256(archive)) != sum {
+		must(t, err)
+		if fmt.Sprintf("%x", sha256.Sum256(archive)) != sum {
 			t.Errorf("%s has another checksum", name)
 		}
 		listing := f.run("tar", "-tzf", "dist/"+name).stdout
-		if strings.Count(listing, "/join-map\n") != 2+strings.Count(name, "darwin") || !strings.Contains(listing, "/bin/hadooprun\n") {
+		builds := 2 + strings.Count(name, "darwin") // one for each kind of node, and a Mac's own
+		if strings.Count(listing, "/join-map\n") != builds || !strings.Contains(listing, "/bin/hadooprun\n") {
 			t.Errorf("%s holds:\n%s", name, listing)
 		}
 		if strings.Contains(name, runtime.GOOS+"-"+runtime.GOARCH) {
@@ -136,17 +148,21 @@ func TestLargeArchives(t *testing.T) {
 	}
 	if len(sums) != 3 {
 		t.Fatalf("archives: %q", sums)
-	} else if own == "" {
+	}
+	if own == "" {
 		t.Skip("there is no archive for this machine")
 	}
-	f.sh("mkdir -p unpacked tools && tar -xzf dist/" + own + " -C unpacked --strip-components 1 && ln -s $(which sh uname mkdir ln rm) tools/")
+	f.sh("mkdir unpacked && tar -xzf dist/" + own + " -C unpacked --strip-components 1")
+	f.sh("mkdir tools && ln -s $(which sh uname mkdir ln rm) tools/")
 	f.path = f.at("unpacked/examples")
 	f = f.with("PATH=" + f.at("../../tools"))
 	for _, j := range referenceJobs {
 		j.checkVerb(f, f.at("../bin/localrun"))
 	}
-	// What it would submit has a build for either kind of node, and each node picks its own. localrun stands in for one.
-	script := f.run(f.at("../bin/hadooprun"), "invert", "citations.txt", "-o", "out", "--dry-run", "--hadoop", "none", "--streaming-jar", "s.jar").stdout
+	// What it would submit has a build for either kind of node, and each node picks its own.
+	// localrun stands in for one.
+	dryRun := words("invert citations.txt -o out --dry-run --hadoop none --streaming-jar s.jar")
+	script := f.run(append([]string{f.at("../bin/hadooprun")}, dryRun...)...).stdout
 	if !strings.Contains(script, "#invert-map.x86_64") || !strings.Contains(script, "#invert-map.aarch64") {
 		t.Fatal(script)
 	}

@@ -45,9 +45,11 @@ func (t *trial) dialect() dialect {
 }
 
 func (d dialect) field(text string, isText bool) string {
-	needed := strings.ContainsAny(text, d.separator+"\"\n\t") || d.separator != "\t" && strings.TrimSpace(text) != text
+	isPadded := d.separator != "\t" && strings.TrimSpace(text) != text
+	needed := isPadded || strings.ContainsAny(text, d.separator+"\"\n\t")
+	wanted := d.quoting == "all" || d.quoting == "texts" && isText
 	switch {
-	case d.quoting == "none", !needed && d.quoting != "all" && (d.quoting != "texts" || !isText):
+	case d.quoting == "none", !needed && !wanted:
 		return text
 	case d.quoting == "backslash":
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
@@ -78,9 +80,11 @@ func (t *trial) savedTable() (text string, values []row) {
 	var saved []string
 	if pick(t, "header", true, true, false) {
 		if d.separator != "\x01" {
-			saved = slices.Clone(pick(t, "above", nil, nil, []string{"Sales by name", ""}, []string{"# made on Monday", "# in euros"}))
+			title, comments := []string{"Sales by name", ""}, []string{"# made on Monday", "# in euros"}
+			saved = slices.Clone(pick(t, "above", nil, nil, title, comments))
 		}
-		saved = append(saved, strings.Join([]string{"id", d.field("name", true), "amount", d.field("note", true)}, d.separator))
+		header := []string{"id", d.field("name", true), "amount", d.field("note", true)}
+		saved = append(saved, strings.Join(header, d.separator))
 	}
 	for id := range pick(t, "rows", 3, 8, 40) {
 		name, note := pick(t, "name", texts...), pick(t, "note", texts...)
@@ -95,8 +99,10 @@ func (t *trial) savedTable() (text string, values []row) {
 			}
 			amount, meant = d.amount(cents), fixed(big.NewRat(int64(cents), 100))
 		}
-		fields := []string{d.field(fmt.Sprint(id+1), false), d.field(name, true), d.field(amount, false), d.field(note, true)}
-		saved, values = append(saved, strings.Join(fields, d.separator)), append(values, row{fmt.Sprint(id + 1), name, meant, note})
+		key := fmt.Sprint(id + 1)
+		fields := []string{d.field(key, false), d.field(name, true), d.field(amount, false), d.field(note, true)}
+		saved = append(saved, strings.Join(fields, d.separator))
+		values = append(values, row{key, name, meant, note})
 	}
 	text = strings.Join(saved, d.lineEnd) + pick(t, "end", d.lineEnd, d.lineEnd, "", d.lineEnd+d.lineEnd)
 	return pick(t, "mark", "", "", "\ufeff") + text, values
@@ -130,10 +136,12 @@ func (c *tally) wantMostAnswered(t *testing.T) {
 
 // isRefused reports whether a command failed, which it may do only by naming a flag.
 func (c *tally) isRefused(t tb, r result) bool {
-	if c.tried++; r.status == 0 {
+	c.tried++
+	if r.status == 0 {
 		return false
 	}
-	if c.refused++; !namesAFlag.MatchString(r.stderr) {
+	c.refused++
+	if !namesAFlag.MatchString(r.stderr) {
 		t.Fatalf("no flag is named: %v", r)
 	}
 	return true
@@ -147,7 +155,8 @@ func TestTablesInRandomLayoutsReadBack(t *testing.T) {
 			out := fmt.Sprint("out", i)
 			t.write("t.txt", text)
 			t.Logf("%q", text)
-			if count.isRefused(t.T, t.try("localrun", "project", "t.txt", "--columns", "1, 2, $3 + 0, last", "-o", out)) {
+			projected := t.try("localrun", "project", "t.txt", "--columns", "1, 2, $3 + 0, last", "-o", out)
+			if count.isRefused(t.T, projected) {
 				continue
 			}
 			got := t.stored(out)

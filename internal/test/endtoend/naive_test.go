@@ -65,7 +65,8 @@ func naiveJoin(kind string, left, right []row, keys, leftWidth, rightWidth int) 
 		matched := false
 		for _, r := range right {
 			if keysMatch(l, r, keys) {
-				if matched = true; kind != "semi" && kind != "anti" {
+				matched = true
+				if kind != "semi" && kind != "anti" {
 					out = append(out, slices.Concat(l, r[keys:]))
 				}
 			}
@@ -78,7 +79,9 @@ func naiveJoin(kind string, left, right []row, keys, leftWidth, rightWidth int) 
 		}
 	}
 	for _, r := range right {
-		if (kind == "right" || kind == "full") && !slices.ContainsFunc(left, func(l row) bool { return keysMatch(l, r, keys) }) {
+		keepsRight := kind == "right" || kind == "full"
+		matches := func(l row) bool { return keysMatch(l, r, keys) }
+		if keepsRight && !slices.ContainsFunc(left, matches) {
 			out = append(out, slices.Concat(r[:keys], make(row, leftWidth-keys), r[keys:]))
 		}
 	}
@@ -169,8 +172,10 @@ func naiveAggregates(rows []row, v, n int) row {
 		}
 		slices.SortFunc(numbers, totalOrder)
 		middle := new(big.Rat).Add(number(numbers[(count-1)/2]), number(numbers[count/2]))
-		out[2], out[3] = fixed(sum), new(big.Rat).Quo(sum, big.NewRat(int64(count), 1)).FloatString(3)
-		out[3], out[4] = fixed(number(out[3])), fixed(middle.Quo(middle, big.NewRat(2, 1)))
+		mean := new(big.Rat).Quo(sum, big.NewRat(int64(count), 1))
+		out[2] = fixed(sum)
+		out[3] = fixed(number(mean.FloatString(3)))
+		out[4] = fixed(middle.Quo(middle, big.NewRat(2, 1)))
 	}
 	if len(values) > 0 {
 		withTies := func(a, b string) int { return cmp.Or(totalOrder(a, b), strings.Compare(a, b)) }

@@ -21,9 +21,22 @@ func init() {
 }
 
 var (
-	someKeys    = []string{"1", "1.0", "+1", "01", "10", "1e1", "10e0", "a", "A", "a b", "é", "x\x1fy", "x\x1e", "\xff", "", `\N`, "hot", "hot", "hot", "hot"}
-	someValues  = []string{"p", "P", "pp", "q,r", `say "hi"`, "7", "07", "-2.5", "1e1", "10", "北京", "\x02", "", `\N`, strings.Repeat("long", 90)}
-	someNumbers = []string{"0", "1", "+1.0", "-3", ".5", "1e3", "0.1", "0.2", "12.345", "9223372036854775807", "-99999999999999999999.000001", "", `\N`}
+	someKeys = []string{
+		"1", "1.0", "+1", "01", "10", "1e1", "10e0",
+		"a", "A", "a b", "é", "x\x1fy", "x\x1e", "\xff",
+		"", `\N`,
+		"hot", "hot", "hot", "hot",
+	}
+	someValues = []string{
+		"p", "P", "pp", "q,r", `say "hi"`,
+		"7", "07", "-2.5", "1e1", "10",
+		"北京", "\x02", "", `\N`, strings.Repeat("long", 90),
+	}
+	someNumbers = []string{
+		"0", "1", "+1.0", "-3", ".5", "1e3", "0.1", "0.2", "12.345",
+		"9223372036854775807", "-99999999999999999999.000001",
+		"", `\N`,
+	}
 )
 
 // A trial is one random run: tables with the columns k, j, v and n, and settings that must not matter.
@@ -50,9 +63,15 @@ func pick[T any](t *trial, label string, choices ...T) T {
 // table writes a random table as name.txt, in TSV or CSV.
 func (t *trial) table(name string, most int) []row {
 	cell := rapid.SampledFrom[[]string]
-	rows := rapid.SliceOfN(rapid.Custom(func(r *rapid.T) row {
-		return row{cell(someKeys).Draw(r, "k"), cell([]string{"x", "y", "x", ""}).Draw(r, "j"), cell(someValues).Draw(r, "v"), cell(someNumbers).Draw(r, "n")}
-	}), pick(t, "least", 0, 0, most/2), most).Draw(t.T, name)
+	anyRow := rapid.Custom(func(r *rapid.T) row {
+		return row{
+			cell(someKeys).Draw(r, "k"),
+			cell([]string{"x", "y", "x", ""}).Draw(r, "j"),
+			cell(someValues).Draw(r, "v"),
+			cell(someNumbers).Draw(r, "n"),
+		}
+	})
+	rows := rapid.SliceOfN(anyRow, pick(t, "least", 0, 0, most/2), most).Draw(t.T, name)
 	var text strings.Builder
 	writer, isCSV := csv.NewWriter(&text), pick(t, "csv", false, true)
 	for _, r := range append([]row{{"k", "j", "v", "n"}}, rows...) {
@@ -78,7 +97,8 @@ func (t *trial) verb(args ...string) ([]string, result) {
 		"-D", "relstream.value.order="+pick(t, "order", "", "sorted", "reversed", "shuffled"),
 		"-D", "relstream.combiner.runs="+pick(t, "combiner", "", "zero", "many"))...)
 	if !slices.Contains(args, "broadcast") {
-		args = append(args, "--reducers", pick(t, "reducers", "1", "2", "3"), "--memory", pick(t, "memory", "16K", "64K", "512M"))
+		args = append(args, "--reducers", pick(t, "reducers", "1", "2", "3"))
+		args = append(args, "--memory", pick(t, "memory", "16K", "64K", "512M"))
 	}
 	r := t.run(args...)
 	defer func() { must(t, os.RemoveAll(t.at("out"))) }()
@@ -104,10 +124,13 @@ func TestJoinAgainstNestedLoops(t *testing.T) {
 			sameRows(t, strategy, got, want)
 			for name, sides := range map[string][2][]row{"a": {a, b}, "b": {b, a}} {
 				nulls := len(naiveJoin("anti", sides[0], sides[0], keys, 4, 4))
-				t.says(r, fmt.Sprintf("%s: %d unmatched row", name, len(naiveJoin("anti", sides[0], sides[1], keys, 4, 4))-nulls), fmt.Sprintf(", %d null-key row", nulls))
+				unmatched := len(naiveJoin("anti", sides[0], sides[1], keys, 4, 4)) - nulls
+				t.says(r, fmt.Sprintf("%s: %d unmatched row", name, unmatched), fmt.Sprintf(", %d null-key row", nulls))
 			}
 		}
-		sameRows(t, "by hand", t.pipe("join-map a.txt b.txt --on "+on+" --type "+kind, fmt.Sprintf("join-reduce --type %s --widths %d,%[2]d", kind, 4-keys)), want)
+		mapper := "join-map a.txt b.txt --on " + on + " --type " + kind
+		reducer := fmt.Sprintf("join-reduce --type %s --widths %d,%[2]d", kind, 4-keys)
+		sameRows(t, "by hand", t.pipe(mapper, reducer), want)
 	})
 }
 
@@ -139,7 +162,8 @@ func TestJoinColumns(t *testing.T) {
 		kind := pick(t, "type", "inner", "left", "right")
 		// The joined row is k, then a's k j v n, then b's.
 		items := map[string]int{"k": 0, "a.k": 1, "a.v": 3, "a.$4": 4, "b.k": 5, "b.2": 6, "last": 8}
-		chosen := rapid.SliceOfN(rapid.SampledFrom(words("k a.k a.v a.$4 b.k b.2 last concat(b.j,k)")), 1, 4).Draw(t.T, "columns")
+		anyItem := rapid.SampledFrom(words("k a.k a.v a.$4 b.k b.2 last concat(b.j,k)"))
+		chosen := rapid.SliceOfN(anyItem, 1, 4).Draw(t.T, "columns")
 		var want []row
 		for _, joined := range naiveJoin(kind, a, b, 1, 5, 5) {
 			var r row
@@ -175,7 +199,9 @@ func TestSelectAndProjectAgainstALoop(t *testing.T) {
 		var selected, projected []row
 		for _, r := range t.table("a", 60) {
 			n := number(r[3])
-			if n != nil && n.Cmp(big.NewRat(1, 2)) >= 0 || !isNull(r[0]) && !strings.HasPrefix(r[0], "h") && r[1] == "x" {
+			isHalfOrMore := n != nil && n.Cmp(big.NewRat(1, 2)) >= 0
+			isColdX := !isNull(r[0]) && !strings.HasPrefix(r[0], "h") && r[1] == "x"
+			if isHalfOrMore || isColdX {
 				selected = append(selected, r)
 			}
 			projected = append(projected, row{r[2], r[0]})
@@ -196,7 +222,8 @@ func TestSelectAndProjectAgainstALoop(t *testing.T) {
 }
 
 func TestAggregateAgainstMathBig(t *testing.T) {
-	const compute = "count(*), count(n), sum(n), round(avg(n), 3), median(n), min(v), max(v), count(distinct v), list(v)"
+	const compute = "count(*), count(n), sum(n), round(avg(n), 3), median(n), " +
+		"min(v), max(v), count(distinct v), list(v)"
 	property(t, func(t *trial) {
 		rows, keys := t.table("a", 120), pick(t, "keys", 0, 1, 2)
 		groups, by := groupBy(rows, []int{0, 1}[:keys]...), words([]string{"", "--by k", "--by k,j"}[keys])
@@ -205,11 +232,13 @@ func TestAggregateAgainstMathBig(t *testing.T) {
 		}
 		var want []string
 		for key, members := range groups {
-			want = append(want, strings.Join(append(strings.Split(key, "\t")[:keys], naiveAggregates(members, 2, 3)...), "\t"))
+			fields := append(strings.Split(key, "\t")[:keys], naiveAggregates(members, 2, 3)...)
+			want = append(want, strings.Join(fields, "\t"))
 		}
 		byVerb, _ := t.verb(append([]string{"aggregate", "a.txt", "--compute", compute}, by...)...)
 		reducer := "aggregate-reduce --compute '" + compute + "'"
-		byHand := t.pipe("aggregate-map a.txt "+strings.Join(by, " ")+" --compute '"+compute+"'", reducer+" --partial | "+reducer)
+		mapper := "aggregate-map a.txt " + strings.Join(by, " ") + " --compute '" + compute + "'"
+		byHand := t.pipe(mapper, reducer+" --partial | "+reducer)
 		sameRows(t, "the very same text either way", byHand, byVerb)
 		for i, text := range byVerb {
 			fields := strings.Split(text, "\t")
@@ -232,7 +261,9 @@ func TestSetsAgainstLists(t *testing.T) {
 			t.run("localrun", "project", name+".txt", "--columns", "coalesce(k) as k, j", "-o", name)
 			return rows
 		}
-		op, all, tables := pick(t, "op", "union", "intersect", "except"), pick(t, "all", false, true), words("a b c")[:pick(t, "tables", 2, 3)]
+		op := pick(t, "op", "union", "intersect", "except")
+		all := pick(t, "all", false, true)
+		tables := words("a b c")[:pick(t, "tables", 2, 3)]
 		want := narrow("a")
 		for _, name := range tables[1:] {
 			want = naiveSet(op, all, want, narrow(name))
@@ -252,16 +283,26 @@ func TestSetsAgainstLists(t *testing.T) {
 func TestOrderAgainstSlicesSort(t *testing.T) {
 	property(t, func(t *trial) {
 		rows, first, second := t.table("a", 100), pick(t, "first", 1, -1), pick(t, "second", 1, -1)
-		limit, per := pick(t, "limit", -1, -1, 0, 1, 3, 70), pick(t, "per", false, true)
+		limit := pick(t, "limit", -1, -1, 0, 1, 3, 70)
+		per := pick(t, "per", false, true) && limit >= 0
 		direction := map[int]string{1: "asc", -1: "DESC"}
 		args := []string{"order", "a.txt", "--by", "v " + direction[first] + ", n " + direction[second]}
-		if per = per && limit >= 0; per {
+		if per {
 			args = append(args, "--per", "k")
 		}
-		group := func(r row) string { return map[bool]string{true: blankNulls(r)[0]}[per] }
+		group := func(r row) string {
+			if !per {
+				return ""
+			}
+			return blankNulls(r)[0]
+		}
 		slices.SortFunc(rows, func(a, b row) int {
-			return cmp.Or(nullsLast(group(a), group(b), 1),
-				nullsLast(a[2], b[2], first), nullsLast(a[3], b[3], second), strings.Compare(strings.Join(a, "\t"), strings.Join(b, "\t")))
+			return cmp.Or(
+				nullsLast(group(a), group(b), 1),
+				nullsLast(a[2], b[2], first),
+				nullsLast(a[3], b[3], second),
+				strings.Compare(strings.Join(a, "\t"), strings.Join(b, "\t")),
+			)
 		})
 		if limit >= 0 {
 			args = append(args, fmt.Sprint("--limit=", limit))

@@ -32,7 +32,11 @@ func (j *randomJob) set(name string, value any) {
 func (j *randomJob) word() string {
 	var word strings.Builder
 	for range 1 + j.IntN(4) {
-		word.WriteString(j.pick("a", "b", "Z", "0", " ", "é", "北", "😀", "\xff", "\xe4\xb8", "\xed\xa0\x80", "\xf0\x9f", "\x00", "\x01", ":", "."))
+		word.WriteString(j.pick(
+			"a", "b", "Z", "0", " ", "é", "北", "😀",
+			"\xff", "\xe4\xb8", "\xed\xa0\x80", "\xf0\x9f", // not UTF-8
+			"\x00", "\x01", ":", ".",
+		))
 	}
 	return word.String()
 }
@@ -53,21 +57,31 @@ func (j *randomJob) number(family int) string {
 func (j *randomJob) keyFieldJob() {
 	separator, family := j.pick("\t", "\t", ",", "|"), j.IntN(3)
 	for id := range 60 {
-		j.lines = append(j.lines, strings.Join([]string{j.word(), j.number(family), j.pick("x", "xy", "yx", "zzz"), fmt.Sprint("id", id), "v"}, separator))
+		fields := []string{j.word(), j.number(family), j.pick("x", "xy", "yx", "zzz"), fmt.Sprint("id", id), "v"}
+		j.lines = append(j.lines, strings.Join(fields, separator))
 	}
 	j.set("stream.map.output.field.separator", separator)
 	j.set("mapreduce.map.output.key.field.separator", separator)
 	j.set("stream.num.map.output.key.fields", 4)
 	j.set("mapreduce.job.output.key.comparator.class", lib+"KeyFieldBasedComparator")
-	j.set("mapreduce.partition.keycomparator.options",
-		j.pick("-k2,2n", "-k2,2nr", "-k2nr,2", "-k3,3r -k2,2n", "-k1,1", "-r -k1.1,1.2", "-k3.1,3.1 -k 1,1r", "-k1,3r", "-k3.2,3.4", "-rn -k3,3")+" -k4,4")
-	j.set("mapreduce.partition.keypartitioner.options", j.pick("-k1,1", "-k2,3", "-k1.2,1.3 -k3,3", "-k3", "-k9,9", "-k2,9", "-n", "-k3,1", ""))
+	order := j.pick(
+		"-k2,2n", "-k2,2nr", "-k2nr,2", "-k3,3r -k2,2n", "-k1,1",
+		"-r -k1.1,1.2", "-k3.1,3.1 -k 1,1r", "-k1,3r", "-k3.2,3.4", "-rn -k3,3",
+	)
+	j.set("mapreduce.partition.keycomparator.options", order+" -k4,4")
+	partition := j.pick("-k1,1", "-k2,3", "-k1.2,1.3 -k3,3", "-k3", "-k9,9", "-k2,9", "-n", "-k3,1", "")
+	j.set("mapreduce.partition.keypartitioner.options", partition)
 	j.options = words("-mapper cat -reducer cat -partitioner " + lib + "KeyFieldBasedPartitioner")
 }
 
 func (j *randomJob) separatorJob() {
 	for range 40 {
-		j.lines = append(j.lines, j.pick("", j.word(), j.word()+j.pick("\t", "::", ":::")+j.word(), j.word()+"::"+j.word()+"\t"+j.word()+"::"))
+		j.lines = append(j.lines, j.pick(
+			"",
+			j.word(),
+			j.word()+j.pick("\t", "::", ":::")+j.word(),
+			j.word()+"::"+j.word()+"\t"+j.word()+"::",
+		))
 	}
 	for _, name := range []string{"stream.map.output.field.separator", "stream.reduce.input.field.separator",
 		"stream.reduce.output.field.separator", "mapreduce.output.textoutputformat.separator"} {
@@ -76,7 +90,9 @@ func (j *randomJob) separatorJob() {
 	j.set("stream.num.map.output.key.fields", 9)
 	j.set("stream.num.reduce.output.key.fields", j.IntN(3))
 	j.set(j.pick("stream.reduce.output", "stream.reduce.input", "stream.map.output", "unused"), "keyonlytext")
-	j.options = words("-mapper cat" + j.pick("", " -reducer cat", " -reducer cat") + j.pick("", " -partitioner "+lib+"KeyFieldBasedPartitioner"))
+	reducer := j.pick("", " -reducer cat", " -reducer cat")
+	partitioner := j.pick("", " -partitioner "+lib+"KeyFieldBasedPartitioner")
+	j.options = words("-mapper cat" + reducer + partitioner)
 }
 
 func (j *randomJob) inputJob() {
@@ -88,17 +104,20 @@ func (j *randomJob) inputJob() {
 	j.set(j.pick("stream.map.input.ignoreKey", "unused"), j.pick("true", "false"))
 	j.set(j.pick("textinputformat.record.delimiter", "unused", "unused"), j.pick(";;", "b", ":"))
 	j.set("mapreduce.input.keyvaluelinerecordreader.key.value.separator", j.pick("\t", ":", "a;"))
-	j.options = words(j.pick("-mapper cat", "-mapper cat", "-mapper "+lib+"InverseMapper", "") + " -reducer NONE" +
-		j.pick("", "", " -inputformat KeyValueTextInputFormat", " -inputformat "+lib+"NLineInputFormat") + j.pick("", " -lazyOutput"))
+	mapper := j.pick("-mapper cat", "-mapper cat", "-mapper "+lib+"InverseMapper", "")
+	format := j.pick("", "", " -inputformat KeyValueTextInputFormat", " -inputformat "+lib+"NLineInputFormat")
+	j.options = words(mapper + " -reducer NONE" + format + j.pick("", " -lazyOutput"))
 }
 
 func (j *randomJob) aggregateJob() {
 	for range 80 {
-		kind, value := j.pick("LongValueSum", "LongValueMax", "longvaluemin", "DoubleValueSum"), fmt.Sprint(j.IntN(2000)-1000)
+		kind := j.pick("LongValueSum", "LongValueMax", "longvaluemin", "DoubleValueSum")
+		value := fmt.Sprint(j.IntN(2000) - 1000)
 		if kind == "DoubleValueSum" {
 			value = j.pick(value+".25", value+"e6", " 0.0009765625") // exact, so their order does not matter
 		} else if j.IntN(2) == 0 {
-			kind, value = j.pick("StringValueMax", "StringValueMin", "UniqValueCount", "ValueHistogram"), j.pick(j.word(), "a", "\uffee")
+			kind = j.pick("StringValueMax", "StringValueMin", "UniqValueCount", "ValueHistogram")
+			value = j.pick(j.word(), "a", "\uffee")
 		}
 		j.lines = append(j.lines, kind+":"+j.pick("a", "b:c", "é")+"\t"+value)
 	}
@@ -122,12 +141,14 @@ func TestHadoopAgreesOnRandomJobs(t *testing.T) {
 			j.set("mapreduce.task.io.sort.mb", 1)
 			if j.IntN(5) == 0 {
 				j.set("mapred.output.compress", true)
-				j.set("mapred.output.compression.codec", "org.apache.hadoop.io.compress."+j.pick("GzipCodec", "BZip2Codec", "DefaultCodec"))
+				codec := j.pick("GzipCodec", "BZip2Codec", "DefaultCodec")
+				j.set("mapred.output.compression.codec", "org.apache.hadoop.io.compress."+codec)
 			}
 			args := func(output string) []string {
 				return slices.Concat(j.generic, []string{"-input", "in/*", "-output", output}, j.options)
 			}
-			want, got := f.run(append(streamingJar(t), args("want")...)...), f.run(append([]string{"localrun"}, args("got")...)...)
+			want := f.run(append(streamingJar(t), args("want")...)...)
+			got := f.run(words("localrun", args("got")...)...)
 			if wantFiles, gotFiles := f.files("want"), f.files("got"); !maps.Equal(gotFiles, wantFiles) {
 				sameOrder(t, "files", slices.Sorted(maps.Keys(gotFiles)), slices.Sorted(maps.Keys(wantFiles)))
 				for name := range wantFiles {

@@ -58,6 +58,7 @@ func TestOrderSharesSortedInputEvenly(t *testing.T) {
 	// So many bounds are too long for a command line.
 	f.run(words("localrun order plain.csv --header --by key --reducers 400 -o many")...)
 	f.wantEvenParts("many", 400, keys)
-	f.run("sh", "-c", f.run(words("localrun order packed.csv.gz --header --by key --reducers 5 -o pasted --dry-run")...).stdout)
+	dryRun := words("localrun order packed.csv.gz --header --by key --reducers 5 -o pasted --dry-run")
+	f.run("sh", "-c", f.run(dryRun...).stdout)
 	f.wantEvenParts("pasted", 5, keys)
 }

@@ -118,7 +118,8 @@ func (p patentTables) leftJoin() []string {
 	var joined []row
 	for _, patent := range p.patents {
 		code := patent[patentCountry]
-		joined = append(joined, slices.Concat(row{code}, patent[:patentCountry], patent[patentCountry+1:], row{names[code]}))
+		others := slices.Delete(slices.Clone(patent), patentCountry, patentCountry+1)
+		joined = append(joined, slices.Concat(row{code}, others, row{names[code]}))
 	}
 	return texts(joined)
 }
@@ -145,7 +146,8 @@ func toSixPlaces(r *big.Rat) string {
 func (p patentTables) summaries() []string {
 	var out []row
 	for key, patents := range groupBy(p.patents, patentCountry, patentCategory) {
-		generalities := slices.DeleteFunc(valuesOf(patents, patentGenerality), func(text string) bool { return text == "NA" })
+		isNA := func(text string) bool { return text == "NA" }
+		generalities := slices.DeleteFunc(valuesOf(patents, patentGenerality), isNA)
 		slices.SortFunc(generalities, totalOrder)
 		var median *big.Rat
 		if n := len(generalities); n > 0 {
@@ -199,7 +201,8 @@ func (p patentTables) tutorialAnswers() map[string][]string {
 		timesCited[cited] = len(citations)
 		patentsCitedSoOften[len(citations)]++
 	}
-	citedThrice := slices.DeleteFunc(sorted(p.inverted()), func(text string) bool { return strings.Count(text, ",") < 2 })
+	isRare := func(text string) bool { return strings.Count(text, ",") < 2 }
+	citedThrice := slices.DeleteFunc(sorted(p.inverted()), isRare)
 	var histogram, mostCited []string
 	for _, times := range slices.Sorted(maps.Keys(patentsCitedSoOften)) {
 		histogram = append(histogram, fmt.Sprintf("%d\t%d", times, patentsCitedSoOften[times]))
