@@ -64,10 +64,10 @@ func run(ctx context.Context, args []string) error {
 	case args[0] == "--version" || args[0] == "-version":
 		_, err := fmt.Println(name, command.Version)
 		return err
-	case slices.Contains(verb.Names, args[0]):
+	case slices.Contains(verb.Names(), args[0]):
 		return verb.Command(ctx, name, args[0], runner).Execute(args[1:])
 	case !strings.HasPrefix(args[0], "-"):
-		return fmt.Errorf("unknown verb %q; the verbs are %s and check", args[0], strings.Join(verb.Names, ", "))
+		return fmt.Errorf("unknown verb %q; the verbs are %s and check", args[0], strings.Join(verb.Names(), ", "))
 	}
 	return runRaw(ctx, memoryAsProperty(args))
 }

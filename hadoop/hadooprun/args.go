@@ -8,7 +8,8 @@ import (
 	"unicode"
 
 	"relstream/internal/base/streamargs"
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
+	"relstream/internal/query/catalog"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 const marksSuccess = "mapreduce.fileoutputcommitter.marksuccessfuljobs="
 
 // defaults returns the settings that a job's rows depend on, which a site may have changed.
-func defaults(job *verb.Job) []string {
+func defaults(job *driver.Job) []string {
 	properties := []string{
 		"mapreduce.fileoutputcommitter.algorithm.version=1", // under which a job that fails leaves no parts
 		"mapreduce.map.env.LC_ALL=C.UTF-8",                  // or the task's JVM mangles the name of its file
@@ -47,7 +48,7 @@ func jobName(text string) string {
 }
 
 // args returns the arguments of hadoop jar for a verb's job. If it is to be submitted, s is its submission.
-func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string, error) {
+func (r *runner) args(planned *driver.Job, output string, s *submission) ([]string, error) {
 	job := new(*planned)
 	job.Properties = slices.DeleteFunc(slices.Clone(job.Properties), func(setting string) bool {
 		return strings.HasPrefix(setting, marksSuccess)
@@ -56,7 +57,7 @@ func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string
 	if r.queue != "" {
 		own = append(own, queueProperty+r.queue)
 	}
-	if r.session.Property(nameProperty, "mapred.job.name") == "" {
+	if r.settings.Property(nameProperty, "mapred.job.name") == "" {
 		own = append(own, jobName(job.Name))
 	}
 	if job.AfterMaps != nil { // a spare attempt may read its input later, which would call for another listing
@@ -86,7 +87,7 @@ func (r *runner) args(planned *verb.Job, output string, s *submission) ([]string
 	return append(conf, job.Args(output, nil, own...)...), err
 }
 
-func namesOf(files []verb.Shipped) (names []string) {
+func namesOf(files []catalog.Shipped) (names []string) {
 	for _, file := range files {
 		names = append(names, file.Name)
 	}
@@ -94,8 +95,8 @@ func namesOf(files []verb.Shipped) (names []string) {
 }
 
 // shipPrograms ships a job's operators, and starts each command with prefix and the way to call its operator.
-func (r *runner) shipPrograms(job *verb.Job, prefix string) error {
-	var shipped []verb.Shipped
+func (r *runner) shipPrograms(job *driver.Job, prefix string) error {
+	var shipped []catalog.Shipped
 	calls := map[string]string{}
 	for _, program := range job.Programs() {
 		files, call, err := r.ship(program)
@@ -115,9 +116,9 @@ func (r *runner) shipPrograms(job *verb.Job, prefix string) error {
 
 // sortShipped leaves a job the files for -files. Those on Hadoop's file system
 // go into a property, since -files takes them only with that system's name.
-func (r *runner) sortShipped(job *verb.Job) error {
+func (r *runner) sortShipped(job *driver.Job) error {
 	const cacheFiles = "mapreduce.job.cache.files"
-	var local, remote []verb.Shipped
+	var local, remote []catalog.Shipped
 	shipper := r.newShipper()
 	for _, file := range job.Shipped {
 		if file.Remote {
@@ -132,14 +133,14 @@ func (r *runner) sortShipped(job *verb.Job) error {
 	}
 	job.Shipped = local
 	if remote != nil {
-		list := strings.TrimSuffix(verb.FileList(remote)+","+r.session.Property(cacheFiles), ",")
+		list := strings.TrimSuffix(driver.FileList(remote)+","+r.settings.Property(cacheFiles), ",")
 		job.Properties = append(job.Properties, cacheFiles+"="+list)
 	}
 	return nil
 }
 
 // shipLongLists moves a long list of inputs or of shipped files into a file, and returns the -conf for it.
-func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
+func (r *runner) shipLongLists(job *driver.Job) (option []string, err error) {
 	const longest = 16 << 10
 	var conf strings.Builder
 	set := func(name string, values []string) {
@@ -157,13 +158,13 @@ func (r *runner) shipLongLists(job *verb.Job) (option []string, err error) {
 		set("mapreduce.input.fileinputformat.inputdir", paths)
 		job.Inputs = job.Inputs[last:] // -input is required, and adds to them
 	}
-	if len(verb.FileList(job.Shipped)) > longest {
+	if len(driver.FileList(job.Shipped)) > longest {
 		var uris []string
 		for _, file := range job.Shipped {
 			if file.Path, err = filepath.Abs(file.Path); err != nil {
 				return nil, err
 			}
-			uris = append(uris, "file:"+verb.FileList([]verb.Shipped{file}))
+			uris = append(uris, "file:"+driver.FileList([]catalog.Shipped{file}))
 		}
 		set("tmpfiles", uris)
 		job.Shipped = nil

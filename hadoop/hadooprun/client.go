@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"relstream/internal/base/scratch"
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
 	"relstream/internal/format/pack"
 )
 
@@ -88,7 +88,7 @@ const javaOptions = "_JAVA_OPTIONS"
 func (c *client) environment(subcommand string) []string {
 	options := []string{
 		os.Getenv(javaOptions),
-		"-Dlog4j.configuration=file:" + verb.EscapeURI(c.logging), "-Dhadoop.root.logger=INFO,console",
+		"-Dlog4j.configuration=file:" + driver.EscapeURI(c.logging), "-Dhadoop.root.logger=INFO,console",
 		"-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8",
 	}
 	for _, use := range []string{"", ".format"} {

@@ -6,8 +6,8 @@ import (
 	"regexp"
 
 	"relstream/internal/base/command"
-	"relstream/internal/client/verb"
-	"relstream/internal/task/operator"
+	"relstream/internal/client/driver"
+	"relstream/internal/task/frame"
 )
 
 // A phase is a kind of task, as Hadoop's properties name it.
@@ -40,25 +40,25 @@ type containers struct {
 	fixed  map[phase]bool
 }
 
-func newContainers(s *verb.Session) (*containers, error) {
-	c := &containers{budget: operator.DefaultMemory >> 20, heaps: map[phase]int{}, fixed: map[phase]bool{}}
-	if given := s.Property(operator.MemoryProperty); given != "" {
+func newContainers(s *driver.Settings) (*containers, error) {
+	c := &containers{budget: frame.DefaultMemory >> 20, heaps: map[phase]int{}, fixed: map[phase]bool{}}
+	if given := s.Property(frame.MemoryProperty); given != "" {
 		size, err := command.ParseSize(given)
 		if err != nil {
-			return nil, fmt.Errorf("-D %s: %w", operator.MemoryProperty, err)
+			return nil, fmt.Errorf("-D %s: %w", frame.MemoryProperty, err)
 		}
 		c.budget = size >> 20
 	}
 	for _, p := range []phase{mapPhase, reducePhase} {
 		c.fixed[p] = s.Property(p.property("memory.mb"), p.property("java.opts"), "mapred.child.java.opts") != ""
-		if c.budget > operator.DefaultMemory>>20 && !c.fixed[p] {
+		if c.budget > frame.DefaultMemory>>20 && !c.fixed[p] {
 			c.heaps[p] = usualHeap
 		}
 	}
 	return c, nil
 }
 
-func (c *containers) properties(job *verb.Job) []string {
+func (c *containers) properties(job *driver.Job) []string {
 	properties := []string{smallerHeap}
 	for _, p := range []phase{mapPhase, reducePhase} {
 		heap, operators := c.heaps[p], 1

@@ -12,8 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"relstream/internal/base/report"
+	"relstream/internal/format"
 	"relstream/internal/format/delimited"
-	"relstream/internal/task/operator"
 )
 
 var wrongArchitecture = regexp.MustCompile(`ELF|Exec format|binary file`)
@@ -57,11 +58,11 @@ func (s *submission) taskMessages(ctx context.Context) []string {
 	}
 	messages := s.gatheredMessages(ctx)
 	// The client does not log the status of a task's last attempt, which may be its only one.
-	if strings.Contains(strings.Join(messages, ""), operator.UnsplitProperty) {
-		s.statuses = append(s.statuses, operator.StatusUnsplit)
+	if strings.Contains(strings.Join(messages, ""), format.UnsplitProperty) {
+		s.statuses = append(s.statuses, report.StatusUnsplit)
 	}
 	if strings.Contains(strings.Join(messages, ""), delimited.ErrSpareField.Error()) {
-		s.statuses = append(s.statuses, operator.StatusWiden)
+		s.statuses = append(s.statuses, report.StatusWiden)
 	}
 	return messages
 }

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"relstream/internal/base/snapshot"
-	"relstream/internal/client/verb"
 	"relstream/internal/format/codec"
 	"relstream/internal/format/pack"
+	"relstream/internal/query/catalog"
 )
 
 // printAction is the action of hadoop fs that prints a file. -text is only for
@@ -28,7 +28,7 @@ func printAction(name string) string {
 }
 
 // fileArg is how hadoop fs is told of a file.
-func fileArg(file verb.File) string {
+func fileArg(file catalog.File) string {
 	if file.Remote {
 		return literal(file.Path)
 	}
@@ -36,17 +36,19 @@ func fileArg(file verb.File) string {
 	return localFile(absolute)
 }
 
-// Open implements verb.Remote.
-func (c *client) Open(ctx context.Context, file verb.File) (io.ReadCloser, error) {
+// Open implements catalog.Remote.
+func (c *client) Open(ctx context.Context, file catalog.File) (io.ReadCloser, error) {
 	return c.startFS(ctx, printAction(file.Path), fileArg(file))
 }
 
-// Cat implements verb.Remote.
-func (c *client) Cat(file verb.File) string { return c.fsLine(printAction(file.Path), fileArg(file)) }
+// Cat implements catalog.Remote.
+func (c *client) Cat(file catalog.File) string {
+	return c.fsLine(printAction(file.Path), fileArg(file))
+}
 
-// Fetch implements verb.Remote. A command prints many files, with the marker file between them.
-func (c *client) Fetch(ctx context.Context, copies []verb.Copy) error {
-	byAction := map[string][]verb.Copy{}
+// Fetch implements catalog.Remote. A command prints many files, with the marker file between them.
+func (c *client) Fetch(ctx context.Context, copies []catalog.Copy) error {
+	byAction := map[string][]catalog.Copy{}
 	for _, one := range copies {
 		action := printAction(one.Path)
 		byAction[action] = append(byAction[action], one)
@@ -67,11 +69,11 @@ const (
 // A source is one argument of a command, and the copies to which its output goes, in order.
 type source struct {
 	arg    string
-	copies []verb.Copy
+	copies []catalog.Copy
 }
 
 // fetchTasks returns as few commands as will do. Only a command's last file can be left unfinished.
-func (c *client) fetchTasks(ctx context.Context, action string, copies []verb.Copy) (tasks []func() error) {
+func (c *client) fetchTasks(ctx context.Context, action string, copies []catalog.Copy) (tasks []func() error) {
 	var commands [][]source
 	size := longestArgs
 	for _, whole := range wholeSources(copies, action == "-cat") {
@@ -81,12 +83,12 @@ func (c *client) fetchTasks(ctx context.Context, action string, copies []verb.Co
 		}
 		commands[len(commands)-1] = append(commands[len(commands)-1], whole)
 	}
-	starts := slices.DeleteFunc(slices.Clone(copies), func(one verb.Copy) bool { return one.Limit == 0 })
+	starts := slices.DeleteFunc(slices.Clone(copies), func(one catalog.Copy) bool { return one.Limit == 0 })
 	for i, start := range starts {
 		if i == len(commands) {
 			commands = append(commands, nil)
 		}
-		commands[i] = append(commands[i], source{fileArg(start.File), []verb.Copy{start}})
+		commands[i] = append(commands[i], source{fileArg(start.File), []catalog.Copy{start}})
 	}
 	for _, sources := range commands {
 		tasks = append(tasks, func() error { return c.fetchSources(ctx, action, sources) })
@@ -99,10 +101,10 @@ var plainPath = regexp.MustCompile(`^\w[\w./:=+@-]*$|^/[\w./=+@-]*$`)
 
 // wholeSources returns a source for each whole file. If they are many and their sizes
 // tell where each ends, those of a folder share a pattern, so that one command line can hold them.
-func wholeSources(copies []verb.Copy, sizesAreKnown bool) (sources []source) {
+func wholeSources(copies []catalog.Copy, sizesAreKnown bool) (sources []source) {
 	const many = 200
-	copies = slices.DeleteFunc(slices.Clone(copies), func(one verb.Copy) bool { return one.Limit != 0 })
-	slices.SortFunc(copies, func(a, b verb.Copy) int { return strings.Compare(a.Path, b.Path) })
+	copies = slices.DeleteFunc(slices.Clone(copies), func(one catalog.Copy) bool { return one.Limit != 0 })
+	slices.SortFunc(copies, func(a, b catalog.Copy) int { return strings.Compare(a.Path, b.Path) })
 	mayShare := sizesAreKnown && len(copies) > many
 	for len(copies) > 0 {
 		folder := strings.TrimSuffix(copies[0].Path, copies[0].Below)

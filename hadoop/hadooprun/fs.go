@@ -58,7 +58,7 @@ func (c *client) remove(ctx context.Context, paths ...string) error {
 	return err
 }
 
-// Home implements verb.Remote. No command prints it, but the complaint about a file in an absent folder does.
+// Home implements catalog.Remote. No command prints it, but the complaint about a file in an absent folder does.
 func (c *client) Home(ctx context.Context) (streamargs.Location, error) {
 	absent := c.local.NewName("absent") + "/file"
 	_, err := c.fs(ctx, "-touchz", absent)

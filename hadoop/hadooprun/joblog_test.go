@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
 )
 
 // The end of a log as Hadoop 3.4.2 writes it, with fewer counters.
@@ -20,12 +20,12 @@ const endOfLog = `2026-12-31 13:41:55,885 INFO mapreduce.JobSubmitter: number of
 		bad rows skipped=2
 `
 
-func outcomeOf(log string) (verb.Outcome, error) {
+func outcomeOf(log string) (driver.Outcome, error) {
 	s := &submission{}
 	for line := range strings.SplitSeq(log, "\n") {
 		s.read(line)
 	}
-	var o verb.Outcome
+	var o driver.Outcome
 	err := s.fill(&o)
 	return o, err
 }

@@ -15,12 +15,12 @@ import (
 	"time"
 
 	"relstream/internal/base/streamargs"
-	"relstream/internal/client/verb"
+	"relstream/internal/query/catalog"
 )
 
-// List implements verb.Remote with one hadoop fs -ls. The marker file is listed between the queries.
-func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer, error) {
-	answers := make([]verb.Answer, len(queries))
+// List implements catalog.Remote with one hadoop fs -ls. The marker file is listed between the queries.
+func (c *client) List(ctx context.Context, queries []catalog.Query) ([]catalog.Listing, error) {
+	answers := make([]catalog.Listing, len(queries))
 	var withScheme, onDefault []*question
 	for i, q := range queries {
 		switch asked := (&question{Query: q, answer: &answers[i]}); {
@@ -33,7 +33,7 @@ func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer,
 		}
 	}
 	// If a file of ours is on the default file system, that is this machine's, which we can list ourselves.
-	probe := &question{Query: verb.Query{Path: c.logging}, answer: &verb.Answer{}}
+	probe := &question{Query: catalog.Query{Path: c.logging}, answer: &catalog.Listing{}}
 	questions := withScheme
 	if onDefault != nil {
 		questions = slices.Concat(withScheme, []*question{probe}, onDefault)
@@ -63,8 +63,8 @@ func (c *client) List(ctx context.Context, queries []verb.Query) ([]verb.Answer,
 
 // A question is a query and the place for its answer.
 type question struct {
-	verb.Query
-	answer    *verb.Answer
+	catalog.Query
+	answer    *catalog.Listing
 	unmatched bool
 }
 
@@ -167,19 +167,19 @@ func (l *listing) readAnswer(q *question) error {
 	})
 }
 
-func parseEntry(line string, depth int) (verb.File, error) {
+func parseEntry(line string, depth int) (catalog.File, error) {
 	unreadable := fmt.Errorf("cannot read the size and time in %q", line)
 	m := entry.FindStringSubmatch(line)
 	if m == nil {
-		return verb.File{}, unreadable
+		return catalog.File{}, unreadable
 	}
 	size, sizeErr := strconv.ParseInt(m[1], 10, 64)
 	modified, timeErr := time.Parse("2006-01-02 15:04", m[2])
 	if sizeErr != nil || timeErr != nil {
-		return verb.File{}, unreadable
+		return catalog.File{}, unreadable
 	}
 	parts := components(m[3])
 	below := path.Join(parts[min(depth, len(parts)):]...)
 	isFolder := line[0] == 'd'
-	return verb.File{Path: m[3], Below: below, Size: size, Modified: modified, Folder: isFolder, Remote: true}, nil
+	return catalog.File{Path: m[3], Below: below, Size: size, Modified: modified, Folder: isFolder, Remote: true}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"relstream/internal/client/verb"
+	"relstream/internal/query/catalog"
 )
 
 // marker is the entry that ends each section of a listing.
@@ -18,7 +18,7 @@ func listingOf(text string) *listing {
 }
 
 func ask(path string, isGlob bool) *question {
-	return &question{Query: verb.Query{Path: path, Glob: isGlob}, answer: &verb.Answer{}}
+	return &question{Query: catalog.Query{Path: path, Glob: isGlob}, answer: &catalog.Listing{}}
 }
 
 func TestAListingThatCannotBeReadIsNotEmpty(t *testing.T) {
@@ -41,16 +41,16 @@ func TestAnEntryGivesItsSizeTimeAndPath(t *testing.T) {
 	modified := time.Date(2026, 12, 31, 13, 41, 0, 0, time.UTC)
 	for _, c := range []struct {
 		line string
-		want verb.File
+		want catalog.File
 	}{
 		{"-rw-r--r--   3 ada supergroup 5000000000 2026-12-31 13:41 t/dt=1/a.csv",
-			verb.File{Path: "t/dt=1/a.csv", Below: "dt=1/a.csv", Size: 5_000_000_000}},
+			catalog.File{Path: "t/dt=1/a.csv", Below: "dt=1/a.csv", Size: 5_000_000_000}},
 		{"drwxrwxrwt+  - ada supergroup          0 2026-12-31 13:41 t/dt=1",
-			verb.File{Path: "t/dt=1", Below: "dt=1", Folder: true}},
+			catalog.File{Path: "t/dt=1", Below: "dt=1", Folder: true}},
 		{"-rw-rw-rw-   1         13 2026-12-31 13:41 s3a://bucket/t/a.csv",
-			verb.File{Path: "s3a://bucket/t/a.csv", Below: "a.csv", Size: 13}},
+			catalog.File{Path: "s3a://bucket/t/a.csv", Below: "a.csv", Size: 13}},
 		{"-rw-r--r--   1 ada Domain Users 13 2026-12-31 13:41 t/a 7 2020-01-02 03:04 b",
-			verb.File{Path: "t/a 7 2020-01-02 03:04 b", Below: "a 7 2020-01-02 03:04 b", Size: 13}},
+			catalog.File{Path: "t/a 7 2020-01-02 03:04 b", Below: "a 7 2020-01-02 03:04 b", Size: 13}},
 	} {
 		c.want.Modified, c.want.Remote = modified, true
 		if got, err := parseEntry(c.line, 1); got != c.want || err != nil {

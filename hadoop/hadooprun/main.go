@@ -53,10 +53,10 @@ func run(ctx context.Context, args []string) (err error) {
 		_, err = fmt.Printf(help, verb.Overview())
 	case args[0] == "--version" || args[0] == "-version":
 		_, err = fmt.Println(name, command.Version)
-	case slices.Contains(verb.Names, args[0]):
+	case slices.Contains(verb.Names(), args[0]):
 		err = verb.Command(ctx, name, args[0], &runner{}).Execute(args[1:])
 	case !strings.HasPrefix(args[0], "-"):
-		err = fmt.Errorf("unknown verb %q; the verbs are %s", args[0], strings.Join(verb.Names, ", "))
+		err = fmt.Errorf("unknown verb %q; the verbs are %s", args[0], strings.Join(verb.Names(), ", "))
 	default:
 		err = runRaw(ctx, args)
 	}

@@ -10,9 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
 	"relstream/internal/format/codec"
 	"relstream/internal/format/folder"
+	"relstream/internal/query/catalog"
 )
 
 // discard has the output of a job that did not succeed removed.
@@ -20,7 +21,7 @@ import (
 func (r *runner) discard(ctx context.Context, output string) {
 	ctx, cancel := forCleanup(ctx)
 	defer cancel()
-	if output == r.session.Output {
+	if output == r.settings.Output {
 		if _, err := r.fs(ctx, "-test", "-e", literal(output+"/"+folder.SuccessFile)); err == nil {
 			return
 		}
@@ -30,8 +31,8 @@ func (r *runner) discard(ctx context.Context, output string) {
 
 // finish completes the output folder. One that failed its check is described but
 // gets no _SUCCESS, so that no verb reads it.
-func (r *runner) finish(ctx context.Context, job *verb.Job, failed error) error {
-	if errors.Is(failed, verb.ErrRunAgain) || ctx.Err() != nil {
+func (r *runner) finish(ctx context.Context, job *driver.Job, failed error) error {
+	if errors.Is(failed, driver.ErrRunAgain) || ctx.Err() != nil {
 		r.leftovers = append(r.leftovers, job.Output)
 		return cmp.Or(context.Cause(ctx), failed)
 	}
@@ -80,16 +81,16 @@ func (r *runner) download(ctx context.Context, output string) (parts []string, e
 	if err != nil {
 		return nil, err
 	}
-	var foreign []verb.Copy // where the site insists on a codec that only Hadoop has
+	var foreign []catalog.Copy // where the site insists on a codec that only Hadoop has
 	for _, entry := range entries {
 		part, suffix := filepath.Join(local, entry.Name()), path.Ext(entry.Name())
 		if !folder.IsPart(part) {
 			continue
 		}
 		if c := codec.Of(part); suffix != "" && (c == codec.None || !c.Readable()) {
-			compressed := verb.File{Path: part}
+			compressed := catalog.File{Path: part}
 			part = strings.TrimSuffix(part, suffix)
-			foreign = append(foreign, verb.Copy{File: compressed, To: part})
+			foreign = append(foreign, catalog.Copy{File: compressed, To: part})
 		}
 		parts = append(parts, part)
 	}

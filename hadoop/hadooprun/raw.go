@@ -15,7 +15,8 @@ import (
 	"relstream/internal/base/scratch"
 	"relstream/internal/base/streamargs"
 	"relstream/internal/client/binaries"
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
+	"relstream/internal/query/catalog"
 )
 
 // A rawJob is a user's own Streaming command line.
@@ -25,7 +26,7 @@ type rawJob struct {
 	options streamargs.Options
 	// What we add to it.
 	properties []string
-	files      []verb.Shipped
+	files      []catalog.Shipped
 }
 
 // runRaw hands a Streaming command line to Hadoop, and ends with Hadoop's exit status.
@@ -119,7 +120,7 @@ func (j *rawJob) complete() ([]string, error) {
 	}
 	for _, list := range []struct {
 		option string
-		ours   []verb.Shipped
+		ours   []catalog.Shipped
 	}{{"files", j.files}, {"archives", nil}} {
 		given := j.options.First(list.option)
 		value, err := j.shipList(list.ours, given)
@@ -218,12 +219,12 @@ func (j *rawJob) watchCommands() error {
 }
 
 // shipList returns a value of -files or -archives that has our files and then the user's.
-func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
+func (j *rawJob) shipList(ours []catalog.Shipped, given string) (string, error) {
 	var entries []string
 	shipper := j.newShipper()
 	for _, file := range ours {
 		safe, err := shipper.makeSafe(file)
-		entries = append(entries, verb.FileList([]verb.Shipped{safe}))
+		entries = append(entries, driver.FileList([]catalog.Shipped{safe}))
 		if err != nil {
 			return "", err
 		}
@@ -233,8 +234,8 @@ func (j *rawJob) shipList(ours []verb.Shipped, given string) (string, error) {
 			base := path.Base(uri.Path)
 			if shipper.baseNames[base] {
 				alias := cmp.Or(uri.EscapedFragment(), url.PathEscape(base))
-				safe, err := shipper.makeSafe(verb.Shipped{Path: uri.Path, Name: alias})
-				entry = verb.FileList([]verb.Shipped{safe})
+				safe, err := shipper.makeSafe(catalog.Shipped{Path: uri.Path, Name: alias})
+				entry = driver.FileList([]catalog.Shipped{safe})
 				if err != nil {
 					return "", err
 				}

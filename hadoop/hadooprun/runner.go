@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,28 +12,30 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/base/command"
+	"relstream/internal/base/report"
 	"relstream/internal/base/scratch"
-	"relstream/internal/client/verb"
+	"relstream/internal/client/driver"
 	"relstream/internal/format/folder"
-	"relstream/internal/task/operator"
+	"relstream/internal/query/catalog"
+	"relstream/internal/task/stage"
 )
 
 // A runner runs verbs on Hadoop.
 type runner struct {
 	client
-	session    *verb.Session
+	settings   *driver.Settings
 	containers *containers
 }
 
-// Flags implements verb.Runner.
+// Flags implements driver.Runner.
 func (r *runner) Flags() []cli.Flag { return r.flags() }
 
 // expandable matches a reference that Hadoop might replace; the names of its properties all have dots.
 var expandable = regexp.MustCompile(`\$\{[^}]*\.[^}]*\}`)
 
-// Start implements verb.Runner.
-func (r *runner) Start(_ context.Context, s *verb.Session) (err error) {
-	r.session = s
+// Start implements driver.Runner.
+func (r *runner) Start(s *driver.Settings, folder *scratch.Folder) (err error) {
+	r.settings = s
 	for _, property := range s.Properties {
 		r.generic = append(r.generic, "-D", property)
 	}
@@ -44,17 +45,17 @@ func (r *runner) Start(_ context.Context, s *verb.Session) (err error) {
 	if r.containers, err = newContainers(s); err != nil {
 		return err
 	}
-	return r.start(s.Scratch, s.DryRun)
+	return r.start(folder, s.DryRun)
 }
 
-// Close implements verb.Runner.
+// Close implements driver.Runner.
 func (r *runner) Close() error { return r.cleanUp(context.Background()) }
 
-// Remote implements verb.Runner.
-func (r *runner) Remote() verb.Remote { return &r.client }
+// Remote implements driver.Runner.
+func (r *runner) Remote() catalog.Remote { return &r.client }
 
-// Place implements verb.Runner.
-func (r *runner) Place(_ context.Context, files []verb.File, onlyHere bool) (paths []string, err error) {
+// Place implements driver.Runner.
+func (r *runner) Place(_ context.Context, files []catalog.File, onlyHere bool) (paths []string, err error) {
 	for _, file := range files {
 		paths = append(paths, file.Path)
 	}
@@ -78,27 +79,30 @@ const (
 	minSplit = 16 << 20
 )
 
-// Capacity implements verb.Runner.
-func (r *runner) Capacity(inputSize int64) verb.Capacity {
+// Capacity implements driver.Runner.
+func (r *runner) Capacity(inputSize int64) driver.Capacity {
 	reducers := int(min(inputSize/bytesPerReducer+1, 999))
-	c := verb.Capacity{Reducers: reducers, Broadcast: int64(r.containers.budget) << 20}
+	c := driver.Capacity{Reducers: reducers, Broadcast: int64(r.containers.budget) << 20}
 	if inputSize < minSplit {
 		c.Properties = []string{"mapreduce.job.maps=1"}
 	}
 	return c
 }
 
-// Run implements verb.Runner.
-func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Outcome) error) (verb.Outcome, error) {
-	var outcome verb.Outcome
-	job, output := planned.With(verb.Supervised), planned.Output
+// Run implements driver.Runner.
+func (r *runner) Run(
+	ctx context.Context, planned *driver.Job, check func(driver.Outcome) error,
+) (driver.Outcome, error) {
+	var outcome driver.Outcome
+	job, output := planned.With(driver.Supervised), planned.Output
 	if output == "" {
 		job, output = job.ForReading(), r.newRemotePath("output")
-		outcome.Marked = job.Reducers == 0
+		outcome.Marked = job.Reducers == 0 && !job.Temporary
 		if outcome.Marked {
-			job = job.With(operator.MarkProperty + "=true")
+			job = job.With(stage.MarkProperty + "=true")
 		}
 	}
+	outcome.Folder = output
 	s, err := r.submit(ctx, job, output)
 	if err != nil {
 		return outcome, err
@@ -115,6 +119,8 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 		return outcome, r.finish(ctx, planned, err)
 	case err != nil:
 		return outcome, err
+	case planned.Temporary:
+		return outcome, check(outcome)
 	}
 	var parts []string
 	err = sideBySide(
@@ -128,7 +134,7 @@ func (r *runner) Run(ctx context.Context, planned *verb.Job, check func(verb.Out
 }
 
 // submit runs a job, again with larger containers if it needs them. If it fails, it leaves no output.
-func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*submission, error) {
+func (r *runner) submit(ctx context.Context, job *driver.Job, output string) (*submission, error) {
 	for isRerun := false; ; isRerun = true {
 		s, err := r.submitOnce(ctx, job, output)
 		s.isRerun = isRerun
@@ -143,7 +149,7 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 		}
 		heap := r.containers.larger(&s.jobLog)
 		if heap == 0 {
-			return nil, &verb.TaskError{Status: s.replanStatus(job), Err: r.containers.explain(err, &s.jobLog, isRerun)}
+			return nil, &driver.TaskError{Status: s.replanStatus(job), Err: r.containers.explain(err, &s.jobLog, isRerun)}
 		}
 		say("a %s task ran out of memory, as it does on a very long line; running again with a heap of %d MiB",
 			s.failedPhase(), heap)
@@ -151,7 +157,7 @@ func (r *runner) submit(ctx context.Context, job *verb.Job, output string) (*sub
 	}
 }
 
-func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (*submission, error) {
+func (r *runner) submitOnce(ctx context.Context, job *driver.Job, output string) (*submission, error) {
 	s := &submission{client: &r.client, reduces: job.Reducers > 0, afterMaps: job.AfterMaps}
 	s.givesUp = func() bool { // other ways of running out of memory may pass, and so are left to Hadoop's retries
 		hasLongLine := slices.Contains(s.statuses, statusNoHeap)
@@ -177,7 +183,7 @@ func (r *runner) submitOnce(ctx context.Context, job *verb.Job, output string) (
 }
 
 // replanStatus returns the status of a failed task on which the verb will run the job again, or 0.
-func (l *jobLog) replanStatus(job *verb.Job) int {
+func (l *jobLog) replanStatus(job *driver.Job) int {
 	for _, status := range job.Replans {
 		if slices.Contains(l.statuses, status) {
 			return status
@@ -186,7 +192,7 @@ func (l *jobLog) replanStatus(job *verb.Job) int {
 	return 0
 }
 
-func (s *submission) fill(o *verb.Outcome) (err error) {
+func (s *submission) fill(o *driver.Outcome) (err error) {
 	written := "Reduce output records"
 	if !s.reduces {
 		written = "Map output records"
@@ -197,31 +203,22 @@ func (s *submission) fill(o *verb.Outcome) (err error) {
 	if err != nil {
 		return fmt.Errorf("the job ended, but its result cannot be checked: %w", err)
 	}
-	o.Counters, o.Splits = s.counters.groups[operator.CounterGroup], s.splits
+	o.Counters, o.Splits = s.counters.groups[report.CounterGroup], s.splits
 	if o.Marked {
 		o.Rows -= int64(s.splits)
 	}
 	return nil
 }
 
-// Prepare implements verb.Runner.
-func (r *runner) Prepare(ctx context.Context, job *verb.Job) (part verb.Shipped, err error) {
-	output := r.newRemotePath("output")
-	if r.dryRun {
-		err = r.addToScript(ctx, job.ForReading(), output)
-	} else {
-		_, err = r.submit(ctx, job.ForReading(), output)
-	}
-	return verb.Shipped{Path: path.Join(output, verb.OnlyPart), Remote: true}, err
-}
-
-// Script implements verb.Runner.
-func (r *runner) Script(ctx context.Context, job *verb.Job) error {
+// Script implements driver.Runner.
+func (r *runner) Script(ctx context.Context, job *driver.Job) (string, error) {
 	if job.Output == "" {
 		output := r.newRemotePath("output")
 		err := r.addToScript(ctx, job.ForReading(), output)
-		r.local.Add(job.PrintSteps(r.fsLine("-cat", output+"/part-*"))...)
-		return err
+		if !job.Temporary {
+			r.local.Add(job.PrintSteps(r.fsLine("-cat", output+"/part-*"))...)
+		}
+		return output, err
 	}
 	err := r.addToScript(ctx, job, job.Output)
 	within := job.Output + "/"
@@ -229,10 +226,10 @@ func (r *runner) Script(ctx context.Context, job *verb.Job) error {
 		r.local.Add(scratch.PrintLines(file.Content) + " | " + r.fsLine("-put", "-", literal(within+file.Name)))
 	}
 	r.local.Add(r.fsLine("-touchz", literal(within+folder.SuccessFile)))
-	return err
+	return job.Output, err
 }
 
-func (r *runner) addToScript(ctx context.Context, job *verb.Job, output string) error {
+func (r *runner) addToScript(ctx context.Context, job *driver.Job, output string) error {
 	if err := r.finishUploads(ctx); err != nil {
 		return err
 	}

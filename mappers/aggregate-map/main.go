@@ -9,14 +9,15 @@ import (
 	"relstream/internal/base/command"
 	"relstream/internal/task/aggregate"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/operator"
-	"relstream/internal/task/ordering"
-	"relstream/internal/task/wire"
+	"relstream/internal/task/frame"
+	"relstream/internal/task/op"
 )
 
+type options struct{ by, compute, where string }
+
 func main() {
-	m := operator.NewMapper()
-	var by, compute, where string
+	m := frame.NewMapper()
+	var o options
 	m.Main(command.Command{
 		Name:    "aggregate-map",
 		Summary: "work out partial aggregates for aggregate-reduce",
@@ -27,44 +28,46 @@ it is full. Give aggregate-reduce the same --compute.
 Example:
   aggregate-map --by 3 --compute 'avg($4)' < students.txt | sort | aggregate-reduce --compute 'avg($4)'`,
 		Flags: []cli.Flag{
-			command.String(&by, "by", "group by this `LIST` of columns"),
-			command.String(&compute, "compute", "the `LIST` of count, sum, avg, min, max, median and list"),
-			command.String(&where, "where", "take only the rows that meet `EXPR`"),
+			command.String(&o.by, "by", "group by this `LIST` of columns"),
+			command.String(&o.compute, "compute", "the `LIST` of count, sum, avg, min, max, median and list"),
+			command.String(&o.where, "where", "take only the rows that meet `EXPR`"),
 		},
-		Run: func(files []string) error { return run(m, files, by, compute, where) },
+		Run: func(files []string) error { return run(m, files, o) },
 	})
 }
 
-func run(m *operator.Mapper, files []string, by, compute, where string) error {
-	plan, err := aggregate.Parse(compute)
+func run(m *frame.Mapper, files []string, o options) error {
+	computed, err := aggregate.Parse(o.compute)
 	if err != nil {
 		return err
 	}
-	keys, err := expr.ParseList(by)
+	by, err := expr.ParseList(o.by)
 	if err != nil {
 		return err
 	}
-	condition, err := expr.ParseOptional(where)
+	condition, err := expr.ParseOptional(o.where)
 	if err != nil {
 		return err
 	}
-	g := newGrouper(&m.Operator, plan)
-	if keys == nil {
-		// SQL gives one row for no input, and Hadoop discards what a reducer without input prints.
-		g.group([]byte(wire.NoColumns))
-	}
-	var ordered []*ordering.Column
-	err = m.ReadOne(files, slices.Concat(plan.Refs(), keys.Refs(), condition.Refs()), func(in *operator.Input, c *expr.Compiler) error {
-		if err := g.compile(c, keys, condition); err != nil {
-			return err
-		}
-		ordered = aggregate.Ordered(g.slots)
-		return g.read(in, c)
-	})
-	if err != nil {
+	t, err := m.OpenOne(files, slices.Concat(aggregate.Refs(computed), by.Refs(), condition.Refs()))
+	switch {
+	case err != nil:
 		return err
+	case t.Schema == nil && by != nil:
+		return nil
+	case t.Schema == nil: // no rows are one group too
+		return m.Shuffle(&op.PartialAggregate{Outputs: computed.Nodes(), Input: t.Scan})
 	}
-	g.flush()
-	g.values.Flush()
-	return m.CheckOrder(ordered)
+	keys, err := by.Bind(t.Schema)
+	if err != nil {
+		return t.Blame(err)
+	}
+	rows, err := t.Where(condition)
+	if err != nil {
+		return t.Blame(err)
+	}
+	if computed, err = aggregate.Bind(computed, t.Schema); err != nil {
+		return t.Blame(err)
+	}
+	return m.Shuffle(&op.PartialAggregate{By: keys.Nodes(), Outputs: computed.Nodes(), Input: rows})
 }

@@ -2,22 +2,17 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
-	"relstream/hadoop/streaming"
 	"relstream/internal/base/command"
-	"relstream/internal/core/value"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/operator"
-	"relstream/internal/task/wire"
+	"relstream/internal/task/frame"
+	"relstream/internal/task/op"
 )
 
 func main() {
-	m := operator.NewMapper()
-	keyText, valueText := "2", "1"
+	m := frame.NewMapper()
+	key, value := "2", "1"
 	m.Main(command.Command{
 		Name:    "invert-map",
 		Summary: "turn citing,cited rows round for invert-reduce",
@@ -27,73 +22,29 @@ func main() {
 Example:
   invert-map < cite75_99.txt | sort | invert-reduce`,
 		Flags: []cli.Flag{
-			command.String(&keyText, "key", "the `COL` to group by (default 2)"),
-			command.String(&valueText, "value", "the `COL` to list (default 1)"),
+			command.String(&key, "key", "the `COL` to group by (default 2)"),
+			command.String(&value, "value", "the `COL` to list (default 1)"),
 		},
-		Run: func(files []string) error {
-			keyList, err1 := expr.ParseList(keyText)
-			valueList, err2 := expr.ParseList(valueText)
-			if err := errors.Join(err1, err2); err != nil {
-				return err
-			}
-			return m.ReadOne(files, append(keyList.Refs(), valueList.Refs()...), func(in *operator.Input, c *expr.Compiler) error {
-				key, err1 := compile(c, keyList)
-				listed, err2 := compile(c, valueList)
-				if err := cmp.Or(err1, err2); err != nil {
-					return err
-				}
-				return invert(m, in, c, key, listed)
-			})
-		},
+		Run: func(files []string) error { return run(m, files, key, value) },
 	})
 }
 
-func compile(c *expr.Compiler, list expr.List) (expr.Expr, error) {
-	output, err := list.BindOne(c.Schema)
+func run(m *frame.Mapper, files []string, keyText, valueText string) error {
+	keyList, err := expr.ParseList(keyText)
 	if err != nil {
-		return expr.Expr{}, err
+		return err
 	}
-	return c.Output(output)
-}
-
-func invert(m *operator.Mapper, in *operator.Input, c *expr.Compiler, by, listed expr.Expr) error {
-	out, row, key := m.Out, &in.Rows, wire.KeyOf(by)
-	keyColumn, keys := by.Column()
-	valueColumn, values := listed.Column()
-	copies := keys != nil && values != nil && values.CopiesValues()
-	var nullKeys, nullValues int64
-	for in.Next() {
-		mayCopy := copies && !row.NeedsEscapes
-		for i := range row.Len() {
-			row.Seek(i)
-			if mayCopy {
-				if k, v := row.Field(keyColumn), row.Field(valueColumn); keys.IsOwnKey(k) && !values.IsNull(v) {
-					out.Buf = streaming.Append(append(streaming.Append(out.Buf, k), '\t'), v)
-					out.EndLine()
-					continue
-				}
-			}
-			line, keyIsNull := key.Append(out.Buf, row)
-			text := listed.Bytes(row)
-			if c.Fault != nil {
-				if err := in.Reject(i, c.TakeFault()); err != nil {
-					return err
-				}
-				continue
-			}
-			if keyIsNull {
-				nullKeys++
-			}
-			if line = append(append(line, key.Spelling...), '\t'); text == nil {
-				nullValues++
-			} else {
-				line = value.AppendText(line, text)
-			}
-			out.Buf = line
-			out.EndLine()
+	valueList, err := expr.ParseList(valueText)
+	if err != nil {
+		return err
+	}
+	refs := append(keyList.Refs(), valueList.Refs()...)
+	return m.RunOne(files, refs, m.Shuffle, func(t *frame.Table) (op.Operator, error) {
+		key, err := keyList.BindOne(t.Schema)
+		if err != nil {
+			return nil, err
 		}
-	}
-	m.Counters["rows with a null key"] += nullKeys
-	m.Counters["null values skipped"] += nullValues
-	return nil
+		value, err := valueList.BindOne(t.Schema)
+		return &op.InvertKeys{Key: key.Node, Value: value.Node, Input: t.Scan}, err
+	})
 }

@@ -8,12 +8,12 @@ import (
 
 	"relstream/internal/base/command"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/operator"
-	"relstream/internal/task/rowset"
+	"relstream/internal/task/frame"
+	"relstream/internal/task/op"
 )
 
 func main() {
-	m := operator.NewMapper()
+	m := frame.NewMapper()
 	var distinct bool
 	m.Main(command.Command{
 		Name:    "project-map",
@@ -36,11 +36,12 @@ Examples:
 				return err
 			}
 			if !distinct {
-				return m.Copy(args[1:], nil, list)
+				return m.Select(args[1:], nil, list)
 			}
-			rows := rowset.NewWriter(m)
-			defer rows.Flush()
-			return m.ReadOne(args[1:], list.Refs(), func(in *operator.Input, _ *expr.Compiler) error { return rows.Add(in, list) })
+			return m.RunOne(args[1:], list.Refs(), m.Shuffle, func(t *frame.Table) (op.Operator, error) {
+				columns, err := list.Bind(t.Schema)
+				return &op.CountRows{Tables: 1, Columns: columns.Nodes(), Input: t.Scan}, err
+			})
 		},
 	})
 }

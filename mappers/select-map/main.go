@@ -8,11 +8,11 @@ import (
 
 	"relstream/internal/base/command"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/operator"
+	"relstream/internal/task/frame"
 )
 
 func main() {
-	m := operator.NewMapper()
+	m := frame.NewMapper()
 	var columns string
 	m.Main(command.Command{
 		Name:    "select-map",
@@ -36,7 +36,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			return m.Copy(args[1:], where, list)
+			return m.Select(args[1:], where, list)
 		},
 	})
 }

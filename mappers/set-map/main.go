@@ -5,12 +5,12 @@ import (
 	"relstream/internal/base/command"
 	"relstream/internal/core/ident"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/operator"
-	"relstream/internal/task/rowset"
+	"relstream/internal/task/frame"
+	"relstream/internal/task/op"
 )
 
 func main() {
-	m := operator.NewMapper()
+	m := frame.NewMapper()
 	var concatenate bool
 	m.Main(command.Command{
 		Name:    "set-map",
@@ -21,75 +21,43 @@ func main() {
 Examples:
   set-map old.csv new.csv | sort | set-reduce --op except
   set-map --concatenate old.csv new.csv`,
-		Flags: append(m.TableFlags(), command.Bool(&concatenate, "concatenate", "print the rows themselves: union --all, with no reducer")),
-		Run:   func(args []string) error { return run(m, args, concatenate) },
+		Flags: append(m.TableFlags(),
+			command.Bool(&concatenate, "concatenate", "print the rows themselves: union --all, with no reducer")),
+		Run: func(args []string) error { return run(m, args, concatenate) },
 	})
 }
 
-func run(m *operator.Mapper, args []string, concatenate bool) error {
+func run(m *frame.Mapper, args []string, concatenate bool) error {
 	sources, err := m.Sources(args)
 	if err != nil {
 		return err
 	}
-	var opened []*operator.Opened
-	for _, source := range sources {
-		t, err := m.Open(source, ident.References{All: true})
-		if err != nil {
-			return err
-		}
-		opened = append(opened, t)
-	}
-	if err := m.CheckTypes(); err != nil {
-		return err
-	}
-	matches, err := rowset.Match(m.Compilers(), !concatenate)
+	tables, err := m.Open(sources, func(int) ident.References { return ident.References{All: true} })
 	if err != nil {
 		return err
 	}
-	if concatenate {
-		m.PrintRows()
-	} else if err := m.CheckMatchesAlone(matches); err != nil {
+	matches, err := expr.MatchTables(m.Schemas(), !concatenate)
+	if err != nil {
 		return err
 	}
-	rows := rowset.NewWriter(m)
-	rows.Matches = matches
-	defer rows.Flush()
-	for _, t := range opened {
-		err := m.Read(t, func(in *operator.Input) error {
-			if concatenate {
-				return copyRows(m, in, matches)
-			}
-			return rows.Add(in, nil)
-		})
-		if err != nil {
-			return err
+	all := &op.Concatenate{}
+	for _, t := range tables {
+		if t.Schema == nil {
+			continue
 		}
+		columns := t.Schema.All().Nodes()
+		if concatenate {
+			all.Of = append(all.Of, &op.Project{Columns: expr.Within(columns, matches), Input: t.Scan})
+			continue
+		}
+		all.Of = append(all.Of,
+			&op.CountRows{Table: t.Index, Tables: len(m.Tables), Columns: columns, Matches: matches, Input: t.Scan})
 	}
-	return nil
-}
-
-// copyRows writes each row once for each table that it is in.
-func copyRows(m *operator.Mapper, in *operator.Input, matches []expr.Match) error {
-	var copies []*expr.Projection
-	for _, role := range in.Roles {
-		for i, match := range matches {
-			column := &role.Schema.Columns[i]
-			column.Type = column.Type.Within(match.Type)
-		}
-		all, err := role.ProjectList(nil)
-		if err != nil {
-			return err
-		}
-		copies = append(copies, all)
+	if concatenate {
+		return m.Print(all)
 	}
-	for in.Next() {
-		for i := range in.Len() {
-			in.Seek(i)
-			for _, all := range copies {
-				m.Out.Buf = all.Append(m.Out.Buf, &in.Rows)
-				m.Out.EndLine()
-			}
-		}
+	if err := m.CheckMatchesAlone(matches); err != nil {
+		return err
 	}
-	return nil
+	return m.Shuffle(all)
 }

@@ -4,15 +4,16 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"relstream/hadoop/streaming"
 	"relstream/internal/base/command"
 	"relstream/internal/task/aggregate"
-	"relstream/internal/task/operator"
+	"relstream/internal/task/frame"
+	"relstream/internal/task/op"
 )
 
 func main() {
-	r := operator.NewReducer()
+	r := frame.NewReducer()
 	var compute string
+	var combines bool
 	r.Main(command.Command{
 		Name:    "aggregate-reduce",
 		Summary: "finish the aggregates that aggregate-map began",
@@ -24,17 +25,16 @@ Example:
   aggregate-map --by 3 --compute 'avg($4)' < students.txt | sort | aggregate-reduce --compute 'avg($4)'`,
 		Flags: []cli.Flag{
 			command.String(&compute, "compute", "the `LIST` that aggregate-map was given"),
-			command.Bool(&r.Combines, "partial", "merge partial results without finishing them"),
+			command.Bool(&combines, "partial", "merge partial results without finishing them"),
 		},
-	}, func(groups *streaming.Groups) error {
-		plan, err := aggregate.Parse(compute)
+	}, func() error {
+		computed, err := aggregate.Parse(compute)
 		if err != nil {
 			return err
 		}
-		m := newMerger(r, plan)
-		if r.Combines {
-			return m.combine(groups)
+		if combines {
+			return r.Shuffle(&op.Aggregate{Outputs: computed.Nodes(), Combines: true})
 		}
-		return m.finish(groups)
+		return r.Print(&op.Aggregate{Outputs: computed.Nodes()})
 	})
 }

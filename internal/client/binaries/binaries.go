@@ -10,8 +10,8 @@ import (
 
 // Operators are all mappers and reducers.
 var Operators = []string{
-	"aggregate-map", "invert-map", "join-map", "order-map", "project-map", "select-map", "set-map",
-	"aggregate-reduce", "invert-reduce", "join-reduce", "order-reduce", "set-reduce",
+	"aggregate-map", "invert-map", "join-map", "order-map", "project-map", "query-map", "select-map", "set-map",
+	"aggregate-reduce", "invert-reduce", "join-reduce", "order-reduce", "query-reduce", "set-reduce",
 }
 
 // Home is the folder of the running program, behind any links.

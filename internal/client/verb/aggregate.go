@@ -1,16 +1,16 @@
 package verb
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/base/command"
+	"relstream/internal/query/catalog"
+	"relstream/internal/query/plan"
 	"relstream/internal/task/aggregate"
 	"relstream/internal/task/expr"
-	"relstream/internal/task/ordering"
 )
 
 type aggregateOptions struct{ by, compute, where string }
@@ -18,9 +18,12 @@ type aggregateOptions struct{ by, compute, where string }
 func aggregateVerb() verb {
 	o := &aggregateOptions{}
 	return verb{
-		summary: "count, add up or list the rows of each group", usage: "TABLE [--by LIST] --compute LIST [--where EXPR]", minTables: 1, maxTables: 1,
+		name: "aggregate", summary: "count, add up or list the rows of each group",
+		usage: "TABLE [--by LIST] --compute LIST [--where EXPR]",
 		details: "The aggregates are count(*), count(x), count(distinct x), sum, avg, min, max, median and list.\n\n" +
-			"Example:\n  PROGRAM aggregate students.csv --by age --compute 'count(*) as n, round(avg(grade), 1) as mean'",
+			"Example:\n  PROGRAM aggregate students.csv --by age " +
+			"--compute 'count(*) as n, round(avg(grade), 1) as mean'",
+		minTables: 1, maxTables: 1,
 		flags: []cli.Flag{
 			command.String(&o.by, "by", "group by this `LIST` of columns; without it the table is one group"),
 			command.String(&o.compute, "compute", "the `LIST` of aggregates, or of expressions over them"),
@@ -30,61 +33,37 @@ func aggregateVerb() verb {
 	}
 }
 
-func (o *aggregateOptions) plan(ctx context.Context, s *Session, tables []*Table) (*plan, error) {
-	computed, err1 := aggregate.Parse(o.compute)
-	by, err2 := expr.ParseList(o.by)
-	condition, err3 := expr.ParseOptional(o.where)
-	if err := cmp.Or(err1, err2, err3); err != nil {
-		return nil, err
-	}
-	c, err := s.readOne(ctx, tables, slices.Concat(computed.Refs(), by.Refs(), condition.Refs()))
+func (o *aggregateOptions) plan(ctx context.Context, p *plan.Planner, tables []*catalog.Table) (*plan.Query, error) {
+	computed, err := aggregate.Parse(o.compute)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := by.Bind(c.Schema)
+	by, err := expr.ParseList(o.by)
 	if err != nil {
 		return nil, err
 	}
-	key, err := c.Project(keys)
+	condition, err := expr.ParseOptional(o.where)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := c.Filter(condition); err != nil {
-		return nil, err
-	}
-	slots, err := aggregate.Inputs(c, computed.Slots)
+	t, err := settleOne(ctx, p, tables, slices.Concat(aggregate.Refs(computed), by.Refs(), condition.Refs()))
 	if err != nil {
 		return nil, err
 	}
-	bags, err := aggregate.Inputs(c, computed.Bags)
+	keys, err := by.Bind(t.schema)
 	if err != nil {
 		return nil, err
 	}
-	types, err := computed.Types(slots, bags)
+	rows, err := t.where(condition)
 	if err != nil {
 		return nil, err
 	}
-	p := newPlan(tables[0], c.Schema, append(keys, computed.Outputs...), append(key.Types, types...))
-	p.Mapper = slices.Concat([]string{"aggregate-map", "--compute=" + o.compute}, optional("by", o.by), optional("where", o.where))
-	p.Reducer, p.MapperShare = []string{"aggregate-reduce", "--compute=" + o.compute}, 60
-	if len(p.Names) > 1 && len(computed.Slots) > 0 { // a lone column needs keyonlytext, which rules a combiner out
-		p.Combiner = append(slices.Clone(p.Reducer), "--partial")
+	if computed, err = aggregate.Bind(computed, t.schema); err != nil {
+		return nil, err
 	}
-	if by == nil {
-		p.Reducers = cmp.Or(s.reducers, 1)
+	root, err := plan.NewAggregate(keys.Nodes(), computed.Nodes(), rows)
+	if err != nil {
+		return nil, err
 	}
-	p.check = checkOrder(aggregate.Ordered(slots))
-	return p, nil
-}
-
-// checkOrder judges the ordered columns by what all the mappers saw.
-func checkOrder(columns []*ordering.Column) func(Outcome) error {
-	return func(o Outcome) error {
-		for i, column := range columns {
-			if err := column.Check(o.Counters, i); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	return t.query(root, slices.Concat(keys, computed), o.by+o.compute), nil
 }

@@ -1,7 +1,6 @@
 package verb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,97 +10,93 @@ import (
 
 	"relstream/internal/base/command"
 	"relstream/internal/core/ident"
+	"relstream/internal/query/catalog"
+	"relstream/internal/query/plan"
 	"relstream/internal/task/expr"
 	"relstream/internal/task/join"
 )
 
-// A joinPlanner plans one join.
-type joinPlanner struct {
-	on, columns, strategy string
-	kind                  join.Type
-
-	*Session
-	tables []*Table
-	keys   [][]expr.Output // of each table, in its own schema
-	row    *joinedRow
-	copied map[*Table]bool // the tables that are broadcast
+type joinOptions struct {
+	on, columns string
+	kind        join.Type
+	strategy    plan.Strategy
 }
 
 func joinVerb() verb {
-	j := &joinPlanner{kind: join.Inner, strategy: "auto"}
+	o := &joinOptions{kind: join.Inner, strategy: plan.Auto}
 	return verb{
-		summary: "combine the rows of tables that have the same key", usage: "TABLE TABLE… --on KEYS [--type TYPE] [--columns LIST]",
-		minTables: 2, maxTables: join.MaxTables,
+		name: "join", summary: "combine the rows of tables that have the same key",
+		usage: "TABLE TABLE… --on KEYS [--type TYPE] [--columns LIST]",
 		details: "\nExamples:\n  PROGRAM join flights.csv airlines.csv --on carrier --type left\n" +
 			"  PROGRAM join factory.txt address.txt --on last=1 --columns 'factory.$1 as factory, address.$2 as city'",
+		minTables: 2, maxTables: join.MaxTables,
 		flags: []cli.Flag{
-			command.String(&j.on, "on", "the `KEYS`: one list of columns for all tables, or one for each with = between"),
-			j.kind.Flag(),
-			command.String(&j.columns, "columns", "print this `LIST` instead of the key and then each table's other columns"),
-			command.Choice(&j.strategy, "strategy", "`HOW` rows meet (default auto)", "auto", "shuffle", "broadcast"),
+			command.String(&o.on, "on",
+				"the `KEYS`: one list of columns for all tables, or one for each with = between"),
+			o.kind.Flag(),
+			command.String(&o.columns, "columns",
+				"print this `LIST` instead of the key and then each table's other columns"),
+			command.Choice(&o.strategy, "strategy", "`HOW` rows meet (default auto)",
+				plan.Auto, plan.Shuffle, plan.Broadcast),
 		},
-		plan: j.plan,
+		plan: o.plan,
 	}
 }
 
-func (j *joinPlanner) plan(ctx context.Context, s *Session, tables []*Table) (*plan, error) {
-	j.Session, j.tables = s, tables
-	if j.on == "" {
+func (o *joinOptions) plan(ctx context.Context, p *plan.Planner, tables []*catalog.Table) (*plan.Query, error) {
+	if o.on == "" {
 		return nil, errors.New("give --on, as in --on id or --on last=1")
 	}
-	if i := slices.IndexFunc(tables, func(t *Table) bool { return t.renamed }); i >= 0 {
-		return nil, fmt.Errorf("two tables have the same name; give each its own, as in a=%s b=%s", tables[0].path, tables[i].path)
+	if i := slices.IndexFunc(tables, func(t *catalog.Table) bool { return t.Renamed }); i >= 0 {
+		return nil, fmt.Errorf("two tables have the same name; give each its own, as in a=%s b=%s",
+			tables[0].Path, tables[i].Path)
 	}
-	keys, err1 := join.ParseKeys(j.on, namesOf(tables))
-	list, err2 := expr.ParseList(j.columns)
-	if err := cmp.Or(err1, err2); err != nil {
-		return nil, err
-	}
-	for i, t := range tables {
-		own := slices.DeleteFunc(list.Refs(), func(r expr.Ref) bool { return !ident.Same(r.Table, t.Name) })
-		t.wants = join.Wants(t.Name, keys[i], own)
-		t.shared = expr.WantsOf(t.Name, true, list.Refs())
-	}
-	j.expectCopies()
-	if err := s.settle(ctx, tables); err != nil {
-		return nil, err
-	}
-	matches, err := j.bindKeys(keys)
+	keyLists, err := join.ParseKeys(o.on, catalog.NamesOf(tables))
 	if err != nil {
 		return nil, err
 	}
-	if j.row, err = newJoinedRow(j.kind, tables, j.keys, matches, list); err != nil {
+	list, err := expr.ParseList(o.columns)
+	if err != nil {
 		return nil, err
 	}
-	return j.chooseStrategy(ctx)
-}
-
-func (j *joinPlanner) bindKeys(lists []expr.List) ([]expr.Match, error) {
-	var compilers []*expr.Compiler
-	j.keys = nil
-	for i, t := range j.tables {
-		c := t.compiler()
-		key, err := lists[i].Bind(c.Schema)
-		if err != nil {
-			return nil, fmt.Errorf("--on: %w", err)
-		}
-		compilers, j.keys = append(compilers, c), append(j.keys, key)
+	p.ExpectCopies(o.kind, o.strategy, tables)
+	if err := p.Catalog.Settle(ctx, tables, joinUses(tables, keyLists, list)); err != nil {
+		return nil, err
 	}
-	return j.kind.Match(compilers, lists)
+	scans, schemas := scansOf(tables)
+	keys, err := o.kind.BindKeys(schemas, keyLists)
+	if err != nil {
+		return nil, err
+	}
+	joined, schema := plan.NewJoin(o.kind, scans, schemas, keys)
+	joined.Strategy, joined.Reported = o.strategy, true
+	outputs, err := list.BindOrAll(schema)
+	if err != nil {
+		return nil, err
+	}
+	shown := tables[:len(schema.Tables)]
+	return &plan.Query{
+		Root:   &plan.Project{Values: outputs.Nodes(), Input: joined},
+		Names:  outputs.Names(schema),
+		Headed: outputs.Aliased() || slices.ContainsFunc(shown, (*catalog.Table).HasHeader),
+		Text:   o.on + o.columns,
+	}, nil
 }
 
-// newPlan starts what both strategies have in common.
-func (j *joinPlanner) newPlan() *plan {
-	j.copied = map[*Table]bool{}
-	p := &plan{report: j.report}
-	p.Names, p.Types, p.PrintHeader = j.row.names, j.row.types, j.row.headed
-	p.Mapper = slices.Concat([]string{"join-map", "--on=" + j.on, "--type=" + string(j.kind)}, tablesFlags(j.tables), j.row.keepFlags())
-	return p
+// joinUses returns what the keys, and the list of columns to print, say of each table.
+func joinUses(tables []*catalog.Table, keys []expr.List, columns expr.List) []catalog.Use {
+	uses := make([]catalog.Use, len(tables))
+	for i, t := range tables {
+		own := slices.DeleteFunc(columns.Refs(), func(r expr.Ref) bool { return !ident.Same(r.Table, t.Name) })
+		uses[i].Own = join.References(t.Name, keys[i], own)
+		uses[i].Shared = expr.References(t.Name, true, columns.Refs())
+	}
+	return uses
 }
 
-func (j *joinPlanner) shuffle() (*plan, error) {
-	p := j.newPlan()
-	p.reads = j.tables
-	p.Reducer = append([]string{"join-reduce", "--type=" + string(j.kind), "--widths=" + j.row.widths().String()}, j.row.outputFlags()...)
-	return p, nil
+func scansOf(tables []*catalog.Table) (scans []plan.Node, schemas []*expr.Schema) {
+	for _, t := range tables {
+		scans, schemas = append(scans, &plan.Scan{Table: t}), append(schemas, t.Schema())
+	}
+	return scans, schemas
 }

@@ -1,15 +1,16 @@
 package verb
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/urfave/cli/v2"
 
 	"relstream/internal/base/command"
+	"relstream/internal/query/catalog"
+	"relstream/internal/query/plan"
 	"relstream/internal/task/expr"
+	"relstream/internal/task/op"
 	"relstream/internal/task/ordering"
 )
 
@@ -19,11 +20,13 @@ type orderOptions struct {
 }
 
 func orderVerb() verb {
-	o := &orderOptions{limit: -1}
+	o := &orderOptions{limit: op.NoLimit}
 	return verb{
-		summary: "sort a table, or take its first rows", usage: "TABLE --by LIST [--limit N] [--per LIST]", minTables: 1, maxTables: 1,
+		name: "order", summary: "sort a table, or take its first rows",
+		usage: "TABLE --by LIST [--limit N] [--per LIST]",
 		details: "Numbers sort by value, then text by bytes, then nulls. Parts are in order too.\n\n" +
 			"Example:\n  PROGRAM order students.csv --by 'grade desc, name' --limit 3 --per age",
+		minTables: 1, maxTables: 1,
 		flags: []cli.Flag{
 			command.String(&o.by, "by", "sort by this `LIST` of columns, each asc or desc"),
 			command.Int(&o.limit, 0, "limit", "keep the first `N` rows"),
@@ -33,36 +36,23 @@ func orderVerb() verb {
 	}
 }
 
-func (o *orderOptions) plan(ctx context.Context, s *Session, tables []*Table) (*plan, error) {
-	by, err1 := expr.ParseOrder(o.by)
-	per, err2 := expr.ParseList(o.per)
-	if err := cmp.Or(err1, err2, ordering.CheckFlags(by, per, o.limit)); err != nil {
-		return nil, err
-	}
-	c, err := s.readOne(ctx, tables, slices.Concat(by.Refs(), per.Refs(), []expr.Ref{expr.AllColumns}))
+func (o *orderOptions) plan(ctx context.Context, p *plan.Planner, tables []*catalog.Table) (*plan.Query, error) {
+	byList, perList, err := ordering.ParseFlags(o.by, o.per, o.limit)
 	if err != nil {
 		return nil, err
 	}
-	key, err1 := ordering.NewKey(c, by, per)
-	outputs, err2 := expr.List(nil).BindOrAll(c.Schema)
-	if err := cmp.Or(err1, err2); err != nil {
-		return nil, err
-	}
-	p, err := planOutputs(tables[0], c, outputs)
+	t, err := settleOne(ctx, p, tables, slices.Concat(byList.Refs(), perList.Refs(), []expr.Ref{expr.AllColumns}))
 	if err != nil {
 		return nil, err
 	}
-	p.Mapper, p.Reducer = append([]string{"order-map", "--by=" + o.by}, optional("per", o.per)...), []string{"order-reduce"}
-	p.Reducers, p.check = cmp.Or(s.reducers, s.runner.Capacity(sizeOf(tables...)).Reducers), checkOrder(key.Columns)
-	partitionKey := key.Append
-	if o.limit >= 0 {
-		limit := "--limit=" + strconv.Itoa(o.limit)
-		p.Mapper, p.Reducer = append(p.Mapper, limit), append(p.Reducer, limit)
-		p.MapperShare, partitionKey = 50, key.Group.AppendSorted
-		if per == nil { // all rows have one key
-			p.Reducers = cmp.Or(s.reducers, 1)
-			return p, nil
-		}
+	by, err := byList.Bind(t.schema)
+	if err != nil {
+		return nil, err
 	}
-	return p, s.planRanges(ctx, p, partitionKey)
+	per, err := perList.Bind(t.schema)
+	if err != nil {
+		return nil, err
+	}
+	order := op.Order{By: ordering.Terms(by), Limit: o.limit, Per: per.Nodes()}
+	return t.query(&plan.Sort{Order: order, Input: t.Scan}, t.schema.All(), ""), nil
 }

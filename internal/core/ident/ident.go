@@ -69,3 +69,13 @@ func Split(text string) []string {
 func Has(names []string, name string) bool {
 	return name != "" && slices.ContainsFunc(names, func(other string) bool { return Same(other, name) })
 }
+
+// AreGiven reports whether some column has a name that someone gave it, and not its Default.
+func AreGiven(names []string) bool {
+	for i, name := range names {
+		if name != Default(i) {
+			return true
+		}
+	}
+	return false
+}

@@ -188,6 +188,13 @@ func (s *Set) Reset() {
 	s.used, s.count = word, 0
 }
 
+// Free gives the Set's memory back. It must not be used again.
+func (s *Set) Free() {
+	offheap.Free(s.arena)
+	offheap.Free(s.slotRegion)
+	*s = Set{}
+}
+
 // A Batch is some keys with their hashes, gathered so that a Set can prefetch them.
 type Batch struct {
 	Buf    []byte // append a key here, then call Add or Drop

@@ -12,7 +12,7 @@ import (
 const (
 	Escape = '\v'
 
-	emptyText = '.' // the whole field is empty, but not null
+	literal   = '.' // stands for no byte, and says that the field is a text even if it reads as null
 	firstByte = '1' // up to '4', for each of escapedBytes
 
 	// Separator, after Escape, stands between the columns of a key.
@@ -53,9 +53,17 @@ func AppendEscaped(dst, text []byte) []byte {
 // AppendText is AppendEscaped for a value that is not null. It appends something even if text is empty.
 func AppendText(dst, text []byte) []byte {
 	if len(text) == 0 {
-		return append(dst, Escape, emptyText)
+		return AppendLiteralMark(dst)
 	}
 	return AppendEscaped(dst, text)
+}
+
+// AppendLiteralMark starts a field that is a text even if it reads as null.
+func AppendLiteralMark(dst []byte) []byte { return append(dst, Escape, literal) }
+
+// HasLiteralMark reports whether a field starts with what AppendLiteralMark appends.
+func HasLiteralMark(field []byte) bool {
+	return len(field) > 1 && field[0] == Escape && field[1] == literal
 }
 
 // Unescaped returns the byte that a code after Escape stands for, or false if it stands for none.
@@ -79,4 +87,12 @@ func AppendUnescaped(dst, field []byte) []byte {
 		}
 		field = after[1:]
 	}
+}
+
+// ReadLiteral returns the value of a field that had a literal mark.
+func (r *Reader) ReadLiteral(field []byte) Value {
+	if r.IsNull(field) {
+		return Of(Text, field)
+	}
+	return r.Read(field)
 }

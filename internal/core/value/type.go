@@ -144,6 +144,16 @@ func ParseType(text string) (Type, error) {
 	return t, nil
 }
 
+// MarshalText returns the name of a column's kind.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(kindNames[k]), nil }
+
+// UnmarshalText reads what MarshalText returned.
+func (k *Kind) UnmarshalText(name []byte) error {
+	t, err := ParseType(string(name))
+	*k = t.Kind
+	return err
+}
+
 func parseKind(name string) (Kind, bool) {
 	for kind, own := range kindNames {
 		if name == own {
@@ -192,3 +202,4 @@ func ParseTypes(list string, most int) ([]Type, error) {
 	}
 	return types, nil
 }
+

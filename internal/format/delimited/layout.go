@@ -79,15 +79,15 @@ func (l *Layout) Type(column int) value.Type {
 	return value.Type{}
 }
 
-// Named reports whether the columns have names that someone gave them.
-func (l *Layout) Named() bool {
-	for i, name := range l.Names {
-		if name != ident.Default(i) {
-			return true
-		}
-	}
-	return false
+// ColumnTypes returns the type of each column.
+func (l *Layout) ColumnTypes() []value.Type {
+	types := make([]value.Type, l.Width)
+	copy(types, l.Types)
+	return types
 }
+
+// Named reports whether the columns have names that someone gave them.
+func (l *Layout) Named() bool { return ident.AreGiven(l.Names) }
 
 // KnowsHeaderAnywhere reports whether a copy of the header is told from a row
 // wherever it comes. In one column of text, or where names are numbers, only a file's first row can be one.

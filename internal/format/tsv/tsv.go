@@ -87,7 +87,7 @@ func (w *Writer) convert(lines []byte) ([]byte, error) {
 		c, isInField := lines[0], false
 		if lines = lines[1:]; c == value.Escape && len(lines) > 0 {
 			c, isInField = value.Unescaped(lines[0])
-			if lines = lines[1:]; !isInField { // an empty text is written as null is
+			if lines = lines[1:]; !isInField { // TSV has no mark for a text that reads as null
 				continue
 			}
 		}

@@ -1,11 +1,10 @@
-// Package aggregate is what the aggregate verb, its mapper and its reducer share.
+// Package aggregate is the aggregate functions, and the tables that work them out for each group.
 //
-// On the wire each group has partial results: its key, a tab, the plan's
-// Signature and then the state of each Slot, with tabs between. Aggregates that
-// need every value also have value lines: the key, a tab, ValueMark, the Bag's
-// Tag, the value, a tab and how often it came. A value that is told apart from
-// others is written as a key, with its spelling. Any number of either kind of
-// line may be merged, in any order.
+// On the wire each group has partial results: its key, and then the plan's
+// signature and the cells of each accumulator. A collector needs every value, and
+// so has value lines: the key, then valueMark, the collector's tag and the value,
+// and then how often that came. A value that is told apart from others is written as
+// a key, with its spelling. Any number of either kind of line may be merged, in any order.
 package aggregate
 
 import (
@@ -16,59 +15,41 @@ import (
 	"strconv"
 	"strings"
 
+	"relstream/internal/core/value"
 	"relstream/internal/task/expr"
 )
 
-// ValueMark starts a value line, after the key. No partial result starts so.
-const ValueMark = 'v'
-
-// TagLen is the length of a Bag's Tag.
-const TagLen = 3
-
-// A Kind is what a Slot or Bag keeps.
-type Kind uint8
-
-// The kinds of Slot, with their state on the wire, and then those of Bag.
 const (
-	Count Kind = iota // the count
-	Sum               // the total, a tab, and how many numbers are in it
-	Min               // the ranked value, or nothing
-	Max
-	Median
-	Distinct
-	List
+	// valueMark starts a value line, after the key. No signature starts so.
+	valueMark = 'v'
+	// tagLen is the length of a collector's tag, which is its number.
+	tagLen        = 3
+	maxCollectors = 999
 )
 
-// A State is one thing that is kept for each group. Arg is nil for count(*).
-type State struct {
-	Kind     Kind
-	Arg      *expr.Node
-	Distinct bool // of a List
+// A state is one thing that is kept for each group. Its arg is nil for count(*).
+type state struct {
+	*function
+	arg *expr.Node
 }
 
-// IsKeyed reports whether a bag tells its values apart, and so gets them as keys.
-func (s State) IsKeyed() bool { return s.Kind == Distinct || s.Distinct }
-
-// A Call is one use of an aggregate function.
-type Call struct {
-	Node  *expr.Node
-	Kind  Kind
-	Index int // in Slots or, from Median on, in Bags
+// A call is one use of an aggregate function.
+type call struct {
+	node *expr.Node
+	*function
+	index int // among the plan's accumulators, or its collectors
 }
 
-// A Plan is a --compute list taken apart.
+// A Plan is some expressions over aggregates, taken apart.
 type Plan struct {
-	Outputs []expr.Output
-	Calls   []Call
-	Slots   []State // of fixed size
-	Bags    []State // all values; lists come last, in the order that they are printed
+	outputs      []*expr.Node
+	calls        []call
+	accumulators []state
+	collectors   []state // those that stream come last, in the order that they are written
 }
 
-// Tag marks the values of a bag. Tags sort as the bags do.
-func Tag(bag int) string { return fmt.Sprintf("%0*d", TagLen, bag) }
-
-// Parse reads a --compute list.
-func Parse(compute string) (*Plan, error) {
+// Parse reads a --compute list. Its expressions are not bound.
+func Parse(compute string) (expr.Outputs, error) {
 	list, err := expr.ParseList(compute)
 	if err != nil {
 		return nil, err
@@ -76,85 +57,165 @@ func Parse(compute string) (*Plan, error) {
 	if list == nil {
 		return nil, errors.New("give --compute, as in --compute 'count(*), avg(grade)'")
 	}
-	p := &Plan{}
-	if p.Outputs, err = list.Expressions(); err != nil {
+	outputs, err := list.Expressions()
+	if err != nil {
 		return nil, err
 	}
-	var lists []*expr.Node
-	for _, o := range p.Outputs {
-		if o.Node.Function() == "list" {
-			lists = append(lists, o.Node)
-			continue
-		}
-		o.Node.Walk(func(n *expr.Node) bool {
-			switch {
-			case err != nil:
-			case n.Function() == "list":
-				err = n.Errorf("a list can be of any length, so it cannot be part of an expression")
-			case slices.Contains(expr.Aggregates, n.Function()):
-				err = p.add(n)
-				return false
-			case len(n.Args) == 0 && len(n.Refs()) > 0:
-				err = n.Errorf("in --compute a column must be inside an aggregate, as in max(%s); those of --by are printed anyway", n.Text())
-			}
-			return err == nil
-		})
-	}
-	for _, n := range lists {
-		err = errors.Join(err, p.add(n))
-	}
-	return p, err
+	_, err = NewPlan(outputs.Nodes())
+	return outputs, err
 }
 
-func (p *Plan) add(n *expr.Node) error {
-	kind := map[string]Kind{"count": Count, "sum": Sum, "avg": Sum, "min": Min, "max": Max, "median": Median, "list": List}[n.Function()]
-	state := State{Kind: kind, Distinct: n.Distinct}
-	switch {
-	case len(n.Args) > 1:
-		return n.Errorf("%s takes one argument", n.Function())
-	case n.Distinct && kind == Count:
-		state.Kind = Distinct
-	case n.Distinct && kind != List:
-		return n.Errorf("only count and list take distinct")
-	case len(p.Bags) == 999:
-		return n.Errorf("there are more than the limit of 999 medians, lists and distinct counts")
-	}
-	if len(n.Args) == 1 {
-		state.Arg = n.Args[0]
-	}
-	states := &p.Slots
-	if state.Kind >= Median {
-		states = &p.Bags
-	}
-	index := slices.IndexFunc(*states, func(s State) bool {
-		return s.Kind == state.Kind && s.Kind != List && s.Arg != nil && state.Arg != nil && s.Arg.Text() == state.Arg.Text()
-	})
-	if index < 0 {
-		index, *states = len(*states), append(*states, state)
-	}
-	p.Calls = append(p.Calls, Call{n, state.Kind, index})
-	return nil
-}
-
-// Refs returns the columns that the aggregates read.
-func (p *Plan) Refs() []expr.Ref {
+// Refs returns the columns that the outputs of Parse read.
+func Refs(outputs expr.Outputs) []expr.Ref {
 	var refs []expr.Ref
-	for _, state := range slices.Concat(p.Slots, p.Bags) {
-		refs = append(refs, state.Arg.Refs()...)
+	for _, o := range outputs {
+		refs = append(refs, o.Node.Refs()...)
 	}
 	return refs
 }
 
-// Signature is four capitals and digits that stand for what the plan keeps, by which a reducer knows its mapper's lines.
-func (p *Plan) Signature() string {
-	hash := fnv.New32a()
-	for _, state := range slices.Concat(p.Slots, p.Bags) {
-		var arg string
-		if state.Arg != nil {
-			arg = strings.ToLower(strings.Join(strings.Fields(state.Arg.Text()), ""))
+// Bind binds the outputs of Parse, and checks that they compile.
+func Bind(outputs expr.Outputs, s *expr.Schema) (expr.Outputs, error) {
+	bound := slices.Clone(outputs)
+	for i, o := range outputs {
+		var err error
+		if bound[i].Node, err = s.BindAggregates(o.Node); err != nil {
+			return nil, err
 		}
-		fmt.Fprintln(hash, state.Kind, state.Distinct, arg)
+	}
+	p, err := NewPlan(bound.Nodes())
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err := p.compileArguments(new(expr.Compiler), p.newStates(new(space))); err != nil {
+		return nil, err
+	}
+	_, err = p.Types()
+	return bound, err
+}
+
+// NewPlan finds what must be kept of each group to work some outputs out.
+func NewPlan(outputs []*expr.Node) (*Plan, error) {
+	p := &Plan{outputs: outputs}
+	var streamed []*expr.Node
+	for _, output := range outputs {
+		if streams(output) {
+			streamed = append(streamed, output)
+		} else if err := p.addCalls(output); err != nil {
+			return nil, err
+		}
+	}
+	for _, n := range streamed {
+		if err := p.add(n); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func streams(n *expr.Node) bool { return n.IsAggregate() && functions[n.Function()].streams }
+
+func (p *Plan) addCalls(n *expr.Node) error {
+	switch {
+	case streams(n):
+		return n.Errorf("a %s can be of any length, so it cannot be part of an expression", n.Function())
+	case n.IsAggregate():
+		return p.add(n)
+	case n.IsColumn():
+		return n.Errorf("in --compute a column must be inside an aggregate, as in max(%s); "+
+			"those of --by are printed anyway", n.Text())
+	}
+	for _, arg := range n.Args {
+		if err := p.addCalls(arg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) add(n *expr.Node) error {
+	name := n.Function()
+	if n.Distinct {
+		name += " distinct"
+	}
+	s := state{function: functions[name]}
+	switch {
+	case len(n.Args) > 1:
+		return n.Errorf("%s takes one argument", n.Function())
+	case s.function == nil:
+		return n.Errorf("only count and list take distinct")
+	case len(p.collectors) == maxCollectors:
+		return n.Errorf("there are more than the limit of %d medians, lists and distinct counts", maxCollectors)
+	case len(n.Args) == 1:
+		s.arg = n.Args[0]
+	}
+	states := &p.accumulators
+	if s.newCollector != nil {
+		states = &p.collectors
+	}
+	index := slices.IndexFunc(*states, s.canShare)
+	if index < 0 {
+		index = len(*states)
+		*states = append(*states, s)
+	}
+	p.calls = append(p.calls, call{n, s.function, index})
+	return nil
+}
+
+// canShare reports whether one state can serve for two. One that ranks never does,
+// so that the tallies of ordered columns are numbered alike however their names were typed.
+func (s state) canShare(other state) bool {
+	return s.keeps == other.keeps && !s.streams && !s.ranks && expr.Equal(s.arg, other.arg)
+}
+
+// CanCombine reports whether a combiner would have anything to merge.
+func (p *Plan) CanCombine() bool { return len(p.accumulators) > 0 }
+
+// Ranked returns the arguments that are ordered, as a Grouper tallies them.
+func (p *Plan) Ranked() []*expr.Node {
+	var ranked []*expr.Node
+	for _, s := range p.accumulators {
+		if s.ranks {
+			ranked = append(ranked, s.arg)
+		}
+	}
+	return ranked
+}
+
+// Types returns those of the outputs.
+func (p *Plan) Types() ([]value.Type, error) {
+	s := p.newStates(new(space))
+	_, exprs, err := p.compileOutputs(s, make([]byte, s.size))
+	if err != nil {
+		return nil, err
+	}
+	types := make([]value.Type, len(exprs))
+	for i, e := range exprs {
+		types[i] = e.Type
+		if call, ok := p.callOf(p.outputs[i]); ok && call.resultType != nil {
+			types[i] = call.resultType(call.node.Args[0].ResultType())
+		}
+	}
+	return types, nil
+}
+
+func (p *Plan) callOf(n *expr.Node) (call, bool) {
+	if i := slices.IndexFunc(p.calls, func(c call) bool { return c.node == n }); i >= 0 {
+		return p.calls[i], true
+	}
+	return call{}, false
+}
+
+// signature is four capitals and digits that stand for what the plan keeps. By it a reducer knows its mapper's lines.
+func (p *Plan) signature() []byte {
+	hash := fnv.New32a()
+	for _, s := range slices.Concat(p.accumulators, p.collectors) {
+		var arg string
+		if s.arg != nil {
+			arg = strings.ToLower(strings.Join(strings.Fields(s.arg.Text()), ""))
+		}
+		fmt.Fprintln(hash, s.keeps, arg)
 	}
 	const threeDigits = 36 * 36 * 36 // and so a fourth
-	return strings.ToUpper(strconv.FormatUint(threeDigits+uint64(hash.Sum32())%(35*threeDigits), 36))
+	return []byte(strings.ToUpper(strconv.FormatUint(threeDigits+uint64(hash.Sum32())%(35*threeDigits), 36)))
 }

@@ -12,7 +12,12 @@ type columnRead struct {
 	index int
 }
 
-func (r *columnRead) value(row *batch.Rows) value.Value { return r.Read(row.Field(r.index)) }
+func (r *columnRead) value(row *batch.Rows) value.Value {
+	if row.IsLiteral(r.index) {
+		return r.ReadLiteral(row.Field(r.index))
+	}
+	return r.Read(row.Field(r.index))
+}
 
 // text takes a null word that may be a value for one.
 func (r *columnRead) text() BytesFunc {
@@ -20,19 +25,16 @@ func (r *columnRead) text() BytesFunc {
 		return textOf(r.value)
 	}
 	return func(row *batch.Rows) []byte {
-		if field := row.Field(r.index); !r.IsNull(field) {
+		if field := row.Field(r.index); !r.IsNull(field) || row.IsLiteral(r.index) {
 			return field
 		}
 		return nil
 	}
 }
 
-// Column returns a column of the schema.
-func (c *Compiler) Column(index int) Expr { return c.columnAs(index, c.Schema.Columns[index].Type) }
-
-func (c *Compiler) columnAs(index int, t value.Type) Expr {
+func (c *Compiler) column(index int, label string, t value.Type) Expr {
 	r := &columnRead{value.NewReader(t), index}
-	e := Expr{Type: t.Written(), Label: c.Schema.Label(index), Value: r.value, Bytes: r.text(), column: r}
+	e := Expr{Type: t.Written(), Label: label, Value: r.value, Bytes: r.text(), column: r}
 	if !r.HasOnlyNullWords() {
 		return e
 	}

@@ -51,11 +51,10 @@ type Expr struct {
 
 func (e Expr) isText() bool { return e.Type.Kind == value.Text }
 
-// A Compiler compiles expressions over one schema. A value that cannot be
+// A Compiler compiles bound expressions. A value that cannot be
 // worked out for a row is null, and leaves the reason in Fault.
 type Compiler struct {
-	Schema *Schema
-	Fault  error
+	Fault error
 	// Lookup, if set, may supply the value of a node, as for an aggregate's result.
 	Lookup func(*Node) (Expr, bool)
 }
@@ -73,24 +72,16 @@ func (c *Compiler) fault(format string, args ...any) {
 	}
 }
 
-// Output compiles one column of a list.
-func (c *Compiler) Output(o Output) (Expr, error) {
-	if o.Node == nil {
-		return c.Column(o.Column), nil
-	}
-	return c.Compile(o.Node)
-}
-
-// Outputs compiles the columns of a list.
-func (c *Compiler) Outputs(outputs []Output) ([]Expr, error) {
-	values := make([]Expr, len(outputs))
-	for i, o := range outputs {
+// CompileAll compiles some expressions.
+func (c *Compiler) CompileAll(nodes []*Node) ([]Expr, error) {
+	exprs := make([]Expr, len(nodes))
+	for i, n := range nodes {
 		var err error
-		if values[i], err = c.Output(o); err != nil {
+		if exprs[i], err = c.Compile(n); err != nil {
 			return nil, err
 		}
 	}
-	return values, nil
+	return exprs, nil
 }
 
 // Compile compiles an expression.
@@ -100,22 +91,15 @@ func (c *Compiler) Compile(n *Node) (Expr, error) {
 			return v, nil
 		}
 	}
-	if n.op == opColumn {
-		column, err := c.Schema.Resolve(n.ref)
-		if err != nil {
-			return Expr{}, n.Errorf("%v", err)
-		}
-		return c.Column(column), nil
+	if n.IsColumn() {
+		return c.column(n.Column, n.Label, n.Type), nil
 	}
-	if _, known := functions[n.text]; n.op == opCall && !known {
-		return Expr{}, unknownFunction(n)
+	if err := checkFunction(n); err != nil {
+		return Expr{}, err
 	}
-	args := make([]Expr, len(n.Args))
-	for i, arg := range n.Args {
-		var err error
-		if args[i], err = c.Compile(arg); err != nil {
-			return Expr{}, err
-		}
+	args, err := c.CompileAll(n.Args)
+	if err != nil {
+		return Expr{}, err
 	}
 	v, err := c.apply(n, args)
 	if err != nil {
@@ -126,9 +110,9 @@ func (c *Compiler) Compile(n *Node) (Expr, error) {
 }
 
 func (c *Compiler) apply(n *Node, args []Expr) (Expr, error) {
-	switch n.op {
+	switch n.Op {
 	case opNumber:
-		number := decimal.Parse([]byte(n.text))
+		number := decimal.Parse([]byte(n.Word))
 		if !number.Valid() {
 			return Expr{}, errors.New("this is not a number")
 		}
@@ -136,18 +120,18 @@ func (c *Compiler) apply(n *Node, args []Expr) (Expr, error) {
 		v.literal = true
 		return v, nil
 	case opText:
-		return constant(value.TextType, []byte(n.text)), nil
+		return constant(value.TextType, []byte(n.Word)), nil
 	case opNull:
 		e := ValueExpr(value.Type{}, func(*batch.Rows) value.Value { return value.Value{} })
 		e.isNull = true
 		return e, nil
 	case opTruth:
-		t := truthOf(n.text == "true")
+		t := truthOf(n.Word == "true")
 		return conditionExpr(func(*batch.Rows) truth { return t }), nil
 	case opCall:
 		return c.call(n, args)
 	case opNegate, opArithmetic:
-		return c.arithmetic(n.text, args)
+		return c.arithmetic(n.Word, args)
 	case opCase:
 		return c.caseOf(args)
 	default:
@@ -167,6 +151,10 @@ func (c *Compiler) numbers(values []Expr) ([]NumberFunc, error) {
 	return numbers, nil
 }
 
+var arithmeticOperators = map[string]func(a, b decimal.Number) decimal.Number{
+	"+": decimal.Add, "-": decimal.Sub, "*": decimal.Mul, "/": decimal.Div,
+}
+
 func (c *Compiler) arithmetic(operator string, args []Expr) (Expr, error) {
 	numbers, err := c.numbers(args)
 	if err != nil {
@@ -176,7 +164,7 @@ func (c *Compiler) arithmetic(operator string, args []Expr) (Expr, error) {
 	if len(numbers) == 2 {
 		left = numbers[0]
 	}
-	apply := map[string]func(a, b decimal.Number) decimal.Number{"+": decimal.Add, "-": decimal.Sub, "*": decimal.Mul, "/": decimal.Div}[operator]
+	apply := arithmeticOperators[operator]
 	return NumberExpr(func(row *batch.Rows) decimal.Number {
 		n := apply(left(row), right(row))
 		if n.Oversized() {
@@ -187,11 +175,8 @@ func (c *Compiler) arithmetic(operator string, args []Expr) (Expr, error) {
 	}), nil
 }
 
-// Filter compiles a condition. A nil node passes every row.
-func (c *Compiler) Filter(n *Node) (func(*batch.Rows) bool, error) {
-	if n == nil {
-		return func(*batch.Rows) bool { return true }, nil
-	}
+// Condition compiles a test that passes the rows for which n is true.
+func (c *Compiler) Condition(n *Node) (func(*batch.Rows) bool, error) {
 	v, err := c.Compile(n)
 	if err != nil {
 		return nil, err

@@ -82,7 +82,7 @@ func (c *Compiler) AsNumber(e Expr) (NumberFunc, error) {
 	case e.column != nil && e.column.HasOnlyNullWords(): // this use shows what they are
 		t := e.column.Type
 		t.Kind, t.Unsure = value.Number, false
-		e = c.columnAs(e.column.index, t)
+		e = c.column(e.column.index, e.Label, t)
 	}
 	convert := func(row *batch.Rows) decimal.Number {
 		v := e.Value(row)

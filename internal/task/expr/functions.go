@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -39,16 +38,24 @@ var functions = map[string]function{
 // Aggregates are the functions that only --compute knows.
 var Aggregates = []string{"count", "sum", "avg", "min", "max", "median", "list"}
 
-func unknownFunction(n *Node) error {
-	if slices.Contains(Aggregates, n.text) {
-		return n.Errorf("%s belongs in aggregate's --compute, and not inside another aggregate; to speak of a column with this name, write %s", n.text, Quote(n.Text()))
+// IsAggregate reports whether n calls one of Aggregates.
+func (n *Node) IsAggregate() bool { return slices.Contains(Aggregates, n.Function()) }
+
+// checkFunction returns an error if n calls a function that is not in the table.
+func checkFunction(n *Node) error {
+	switch _, known := functions[n.Word]; {
+	case known || n.Op != opCall:
+		return nil
+	case n.IsAggregate():
+		return n.Errorf("%s belongs in aggregate's --compute, and not inside another aggregate; "+
+			"to speak of a column with this name, write %s", n.Word, Quote(n.Text()))
 	}
 	return n.Errorf("unknown function %s; the functions are %s and, in --compute, %s",
-		n.text, strings.Join(slices.Sorted(maps.Keys(functions)), ", "), strings.Join(Aggregates, ", "))
+		n.Word, strings.Join(slices.Sorted(maps.Keys(functions)), ", "), strings.Join(Aggregates, ", "))
 }
 
 func (c *Compiler) call(n *Node, args []Expr) (Expr, error) {
-	f := functions[n.text]
+	f := functions[n.Word]
 	if len(args) < f.least || len(args) > f.most || n.Distinct {
 		return Expr{}, fmt.Errorf("the form is %s", f.usage)
 	}
@@ -114,8 +121,11 @@ func (c *Compiler) integer(args []Expr, i, otherwise int) (func(*batch.Rows) (in
 }
 
 func substr(c *Compiler, args []Expr) (Expr, error) {
-	start, err1 := c.integer(args, 1, 1)
-	count, err2 := c.integer(args, 2, math.MaxInt32)
+	start, err := c.integer(args, 1, 1)
+	if err != nil {
+		return Expr{}, err
+	}
+	count, err := c.integer(args, 2, math.MaxInt32)
 	skip := func(text []byte, runes int) (offset int) {
 		for ; runes > 0 && offset < len(text); runes-- {
 			offset += runeLen(text[offset:])
@@ -134,7 +144,7 @@ func substr(c *Compiler, args []Expr) (Expr, error) {
 		from, to := min(from, from+n), max(from, from+n)
 		text = text[:skip(text, to-1)]
 		return text[skip(text, from-1):]
-	}), errors.Join(err1, err2)
+	}), err
 }
 
 func concat(_ *Compiler, args []Expr) (Expr, error) {
@@ -149,14 +159,17 @@ func concat(_ *Compiler, args []Expr) (Expr, error) {
 }
 
 func round(c *Compiler, args []Expr) (Expr, error) {
-	number, err1 := c.AsNumber(args[0])
-	places, err2 := c.integer(args, 1, 0)
+	number, err := c.AsNumber(args[0])
+	if err != nil {
+		return Expr{}, err
+	}
+	places, err := c.integer(args, 1, 0)
 	return NumberExpr(func(row *batch.Rows) decimal.Number {
 		if n, ok := places(row); ok {
 			return number(row).Round(n)
 		}
 		return decimal.Number{}
-	}), errors.Join(err1, err2)
+	}), err
 }
 
 func abs(c *Compiler, args []Expr) (Expr, error) {

@@ -65,7 +65,7 @@ func (c *Compiler) compareWithLiteral(o outcome, subject Expr, text []byte) test
 	if !o.ranks() && subject.column != nil && value.IsNullWord(text) { // it asks for the word, null or not
 		t := value.TextType
 		t.Nulls = subject.column.Nulls
-		return compareBytes(o, c.columnAs(subject.column.index, t).Bytes, text)
+		return compareBytes(o, c.column(subject.column.index, subject.Label, t).Bytes, text)
 	}
 	l := readLiteral(subject, text)
 	bound := decimal.Parse(l.number.Plain)

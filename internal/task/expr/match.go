@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"relstream/internal/base/phrase"
 	"relstream/internal/core/batch"
 	"relstream/internal/core/value"
 )
@@ -16,7 +17,8 @@ type Match struct {
 	// KeepsSpelling is set if no such column is written, so that each may stay as it was typed.
 	KeepsSpelling bool
 
-	asText, asNumber bool
+	// AsText compares all values by their bytes, and AsNumber takes codes for numbers.
+	AsText, AsNumber bool
 }
 
 // NewMatch returns the Match of some expressions. If there is no telling which
@@ -26,22 +28,59 @@ func NewMatch(exprs []Expr) (Match, error) {
 	for _, e := range exprs {
 		types = append(types, e.Type)
 	}
-	m := Match{Type: value.Common(types...), asNumber: slices.ContainsFunc(exprs, isArithmetic)}
+	m := Match{Type: value.Common(types...), AsNumber: slices.ContainsFunc(exprs, isArithmetic)}
 	for i, e := range exprs {
 		for _, earlier := range exprs[:i] {
 			asText, err := value.ComparedAsText(earlier.Type, e.Type)
 			if err != nil {
 				return Match{Type: m.Type}, fmt.Errorf("%s and %s cannot be matched: %w", earlier.Label, e.Label, err)
 			}
-			m.asText = m.asText || asText
+			m.AsText = m.AsText || asText
 		}
 	}
 	return m, nil
 }
 
+// MatchTables returns how the columns of tables of one width meet. A table that is out
+// of sight has a nil schema. Where rows are only copied, and not compared, they need not be comparable.
+func MatchTables(tables []*Schema, compared bool) ([]Match, error) {
+	var columns [][]Expr
+	for _, s := range tables {
+		if s == nil {
+			continue
+		}
+		if columns == nil {
+			columns = make([][]Expr, len(s.Columns))
+		} else if len(s.Columns) != len(columns) {
+			return nil, fmt.Errorf("%s has %s but the table before it has %d",
+				s.Tables[0].Name, phrase.Plural(int64(len(s.Columns)), "column"), len(columns))
+		}
+		for i := range columns {
+			columns[i] = append(columns[i], Expr{Type: s.Columns[i].Type.Written(), Label: s.FullLabel(i)})
+		}
+	}
+	matches := make([]Match, len(columns))
+	for i, column := range columns {
+		var err error
+		if matches[i], err = NewMatch(column); err != nil && compared {
+			return nil, err
+		}
+	}
+	return matches, nil
+}
+
+// Within returns columns as they must be copied to stand among those that they match.
+func Within(columns []*Node, matches []Match) []*Node {
+	within := make([]*Node, len(columns))
+	for i, column := range columns {
+		within[i] = ColumnNode(column.Column, column.Label, column.Type.Within(matches[i].Type))
+	}
+	return within
+}
+
 // Matched compiles one side of a Match.
-func (c *Compiler) Matched(o Output, m Match) (Expr, error) {
-	e, err := c.Output(o)
+func (c *Compiler) Matched(n *Node, m Match) (Expr, error) {
+	e, err := c.Compile(n)
 	if err != nil {
 		return e, err
 	}
@@ -50,11 +89,11 @@ func (c *Compiler) Matched(o Output, m Match) (Expr, error) {
 		if m.KeepsSpelling {
 			t.BlankNullWords, t.WriteISO = false, false
 		}
-		e = c.columnAs(e.column.index, t)
+		e = c.column(e.column.index, e.Label, t)
 	}
 	read := e.Value
 	switch {
-	case m.asNumber:
+	case m.AsNumber:
 		e.column, e.Value = nil, func(row *batch.Rows) value.Value {
 			v := read(row)
 			if v.Kind == value.Code {
@@ -62,7 +101,7 @@ func (c *Compiler) Matched(o Output, m Match) (Expr, error) {
 			}
 			return v
 		}
-	case m.asText:
+	case m.AsText:
 		e.Value = func(row *batch.Rows) value.Value {
 			v := read(row)
 			if v.Kind != value.Null {
@@ -86,13 +125,13 @@ func (e Expr) Column() (int, *value.Reader) {
 // what it computes. It returns nil if the list's width depends on the table.
 func (l List) Unbound() []Expr {
 	unknown := ValueExpr(value.Type{}, func(*batch.Rows) value.Value { return value.Value{} })
-	c := &Compiler{Lookup: func(n *Node) (Expr, bool) { return unknown, n.op == opColumn }}
+	c := &Compiler{Lookup: func(n *Node) (Expr, bool) { return unknown, n.Op == opColumn }}
 	exprs := slices.Repeat([]Expr{unknown}, len(l))
 	for i, it := range l {
 		if it.to != nil {
 			return nil
 		}
-		if it.node == nil || it.node.op != opCall { // a-b may be a name
+		if it.node == nil || it.node.Op != opCall { // a-b may be a name
 			continue
 		}
 		if e, err := c.Compile(it.node); err == nil {

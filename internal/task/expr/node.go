@@ -1,38 +1,48 @@
 package expr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"relstream/internal/core/value"
 )
 
-type op uint8
+// An Op is the kind of a Node.
+type Op string
 
 const (
-	opColumn op = iota
-	opNumber
-	opText
-	opNull
-	opTruth
-	opCall
-	opNegate
-	opArithmetic
-	opCompare
-	opAnd
-	opOr
-	opNot
-	opIsNull
-	opIn
-	opLike
-	opCase // when, then, when, then, …, else
+	opColumn     Op = "column"
+	opNumber     Op = "number"
+	opText       Op = "text"
+	opNull       Op = "null"
+	opTruth      Op = "truth"
+	opCall       Op = "call"
+	opNegate     Op = "negate"
+	opArithmetic Op = "arithmetic"
+	opCompare    Op = "compare"
+	opAnd        Op = "and"
+	opOr         Op = "or"
+	opNot        Op = "not"
+	opIsNull     Op = "is null"
+	opIn         Op = "in"
+	opLike       Op = "like"
+	opCase       Op = "case" // when, then, when, then, …, else
 )
 
-// A Node is a parsed expression.
+// A Node is an expression. Once a Schema has bound it, its exported fields are all that compiling it takes.
 type Node struct {
-	Args     []*Node
+	Op Op
+	// Label names a bound node in messages.
+	Label string
+	// Word is a literal, an operator, or a function's name in lower case.
+	Word string
+	// Column and Type are those of a bound column, counted from 0.
+	Column   int
+	Type     value.Type
 	Distinct bool // a call such as count(distinct x)
+	Args     []*Node
 
-	op         op
-	text       string // a literal, an operator, or a function's name in lower case
 	ref        Ref
 	source     string
 	start, end int
@@ -40,20 +50,33 @@ type Node struct {
 	size       int // in nodes, counting those that between and case use twice
 }
 
-// Text returns the expression as it was typed.
-func (n *Node) Text() string { return n.source[n.start:n.end] }
+// ColumnNode returns a bound column.
+func ColumnNode(column int, label string, t value.Type) *Node {
+	return &Node{Op: opColumn, Label: label, Column: column, Type: t}
+}
+
+// IsColumn reports whether n is a column and nothing more.
+func (n *Node) IsColumn() bool { return n.Op == opColumn }
+
+// Text returns the expression as it was typed or, where that is not known, its Label.
+func (n *Node) Text() string {
+	if n.source == "" {
+		return n.Label
+	}
+	return n.source[n.start:n.end]
+}
 
 // Function returns the name of the function that n calls, or "".
 func (n *Node) Function() string {
-	if n.op == opCall {
-		return n.text
+	if n.Op == opCall {
+		return n.Word
 	}
 	return ""
 }
 
 // Errorf returns an error with a caret under n.
 func (n *Node) Errorf(format string, args ...any) error {
-	return errorAt(n.source, n.start, format, args...)
+	return errorAt(cmp.Or(n.source, n.Label), n.start, format, args...)
 }
 
 // Walk calls visit for n and, while it returns true, for what is beneath. n may be nil.
@@ -67,36 +90,57 @@ func (n *Node) Walk(visit func(*Node) bool) {
 
 // Refs returns the columns that n speaks of, in the order typed.
 func (n *Node) Refs() []Ref {
-	var refs []Ref
-	for _, column := range n.columns() {
-		refs = append(refs, column.ref)
-	}
-	return refs
-}
-
-func (n *Node) columns() []*Node {
 	var columns []*Node
 	n.Walk(func(n *Node) bool {
-		if n.op == opColumn {
+		if n.IsColumn() {
 			columns = append(columns, n)
 		}
 		return true
 	})
 	slices.SortFunc(columns, func(a, b *Node) int { return a.start - b.start })
-	return slices.Compact(columns)
+	var refs []Ref
+	for _, column := range slices.Compact(columns) {
+		refs = append(refs, column.ref)
+	}
+	return refs
 }
 
-// Rewrite returns n's text with each column replaced by what rename makes of its index in s.
-func (n *Node) Rewrite(s *Schema, rename func(column int) string) (string, error) {
-	var text strings.Builder
-	done := n.start
-	for _, column := range n.columns() {
-		index, err := s.Resolve(column.ref)
-		if err != nil {
-			return "", column.Errorf("%v", err)
-		}
-		text.WriteString(n.source[done:column.start] + rename(index))
-		done = column.end
+// Equal reports whether two expressions, either of which may be nil, are typed alike and mean the same.
+func Equal(a, b *Node) bool {
+	if a == nil || b == nil {
+		return a == b
 	}
-	return text.String() + n.source[done:n.end], nil
+	isAlike := a.Op == b.Op && a.Word == b.Word && a.Column == b.Column && a.Text() == b.Text()
+	return isAlike && slices.EqualFunc(a.Args, b.Args, Equal)
+}
+
+// Substitute returns a copy of a bound expression, with what replace makes of each column in its place.
+func (n *Node) Substitute(replace func(column *Node) *Node) *Node {
+	if n.IsColumn() {
+		return replace(n)
+	}
+	other := *n
+	other.Args = nil
+	for _, arg := range n.Args {
+		other.Args = append(other.Args, arg.Substitute(replace))
+	}
+	return &other
+}
+
+// ResultType returns the type of a bound expression's values once they are written out.
+func (n *Node) ResultType() value.Type {
+	if n.IsColumn() {
+		return n.Type.Written()
+	}
+	e, _ := new(Compiler).Compile(n) // binding has shown that it compiles
+	return e.Type
+}
+
+// Labels lists some bound expressions for people.
+func Labels(nodes []*Node) string {
+	labels := make([]string, len(nodes))
+	for i, n := range nodes {
+		labels[i] = n.Label
+	}
+	return strings.Join(labels, ", ")
 }

@@ -101,8 +101,8 @@ func (p *parser) fail(at int, format string, args ...any) {
 }
 
 // node makes a node that runs from start to the last token consumed.
-func (p *parser) node(start int, o op, text string, args ...*Node) *Node {
-	n := &Node{op: o, text: text, Args: args, source: p.source, start: start, end: max(start, p.tokens[max(p.next-1, 0)].end)}
+func (p *parser) node(start int, o Op, text string, args ...*Node) *Node {
+	n := &Node{Op: o, Word: text, Args: args, source: p.source, start: start, end: max(start, p.tokens[max(p.next-1, 0)].end)}
 	for _, arg := range args {
 		n.depth, n.size = max(n.depth, arg.depth+1), n.size+arg.size+1
 	}
@@ -132,7 +132,7 @@ func (p *parser) expression() *Node {
 	return p.chain(opOr, "or", func() *Node { return p.chain(opAnd, "and", p.negation) })
 }
 
-func (p *parser) chain(o op, word string, operand func() *Node) *Node {
+func (p *parser) chain(o Op, word string, operand func() *Node) *Node {
 	args := []*Node{operand()}
 	for p.accept(word) != "" {
 		args = append(args, operand())
@@ -203,8 +203,8 @@ func (p *parser) signed() *Node {
 		return p.primary()
 	}
 	n := p.nested(p.signed)
-	if n.op == opNumber && (isDigit(n.text[0]) || n.text[0] == '.') {
-		return p.node(start, opNumber, sign+n.text)
+	if n.Op == opNumber && (isDigit(n.Word[0]) || n.Word[0] == '.') {
+		return p.node(start, opNumber, sign+n.Word)
 	}
 	return p.node(start, opNegate, sign, n)
 }
@@ -215,11 +215,11 @@ func (p *parser) primary() *Node {
 	case p.accept("(") != "":
 		n := p.nested(p.expression)
 		p.expect(")")
-		if n.op != opColumn {
+		if n.Op != opColumn {
 			n.start, n.end = t.start, p.tokens[p.next-1].end
 			return n
 		}
-		return p.node(t.start, opCall, "coalesce", n) // the column's own extent is kept for Rewrite
+		return p.node(t.start, opCall, "coalesce", n) // so that it is a value, and not copied as typed
 	case p.accept("null") != "":
 		return p.node(t.start, opNull, "")
 	case p.accept("true", "false") != "":

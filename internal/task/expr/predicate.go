@@ -42,9 +42,9 @@ func (c *Compiler) truthOfColumn(e Expr) testFunc {
 }
 
 func (c *Compiler) predicate(n *Node, args []Expr) (testFunc, error) {
-	switch n.op {
+	switch n.Op {
 	case opCompare:
-		return c.compare(n.text, args[0], args[1])
+		return c.compare(n.Word, args[0], args[1])
 	case opIsNull:
 		return func(row *batch.Rows) truth { return truthOf(args[0].Bytes(row) == nil) }, nil
 	case opIn:
@@ -61,7 +61,7 @@ func (c *Compiler) predicate(n *Node, args []Expr) (testFunc, error) {
 	default:
 	}
 	tests, err := c.asTests(args)
-	switch n.op {
+	switch n.Op {
 	case opNot:
 		return func(row *batch.Rows) truth { return yes - tests[0](row) }, err
 	case opAnd:

@@ -5,26 +5,27 @@ import (
 	"relstream/internal/core/value"
 )
 
-// A Projection writes the outputs of a list: columns as they were typed, and computed values.
+// A Projection writes some expressions as cells: columns as they were typed, and computed values.
 type Projection struct {
-	Types []value.Type // of what it writes
-	cells []BytesFunc
+	cells []cell
 	plain []int // the cells' columns, if all are copied unchanged
 }
 
-// Project compiles outputs.
-func (c *Compiler) Project(outputs []Output) (*Projection, error) {
+// A cell gives its text, and whether that is a value that would read as null.
+type cell func(*batch.Rows) (text []byte, isLiteral bool)
+
+// Project compiles the cells of a row.
+func (c *Compiler) Project(nodes []*Node) (*Projection, error) {
 	p := &Projection{}
-	for _, o := range outputs {
-		if o.Node == nil {
-			p.addColumn(o.Column, c.Schema.Columns[o.Column].Type)
-			continue
+	for _, n := range nodes {
+		if n.IsColumn() && !n.Type.Rewrites() {
+			p.plain = append(p.plain, n.Column)
 		}
-		e, err := c.Compile(o.Node)
+		cell, err := c.cell(n)
 		if err != nil {
 			return nil, err
 		}
-		p.cells, p.Types = append(p.cells, e.Bytes), append(p.Types, e.Type)
+		p.cells = append(p.cells, cell)
 	}
 	if len(p.plain) < len(p.cells) {
 		p.plain = nil
@@ -32,43 +33,53 @@ func (c *Compiler) Project(outputs []Output) (*Projection, error) {
 	return p, nil
 }
 
-func (p *Projection) addColumn(column int, t value.Type) {
-	p.Types = append(p.Types, t.Written())
-	if !t.Rewrites() {
-		p.plain = append(p.plain, column)
-		p.cells = append(p.cells, func(row *batch.Rows) []byte { return row.Field(column) })
-		return
+func (c *Compiler) cell(n *Node) (cell, error) {
+	column := n.Column
+	switch {
+	case n.IsColumn() && !n.Type.Rewrites():
+		return func(row *batch.Rows) ([]byte, bool) { return row.Field(column), row.IsLiteral(column) }, nil
+	case n.IsColumn():
+		r := &columnRead{value.NewReader(n.Type), column}
+		return func(row *batch.Rows) ([]byte, bool) { return r.value(row).Text, row.IsLiteral(column) }, nil
 	}
-	reader := value.NewReader(t)
-	p.cells = append(p.cells, func(row *batch.Rows) []byte { return reader.Read(row.Field(column)).Text })
+	e, err := c.Compile(n)
+	written := value.NewReader(e.Type)
+	return func(row *batch.Rows) ([]byte, bool) {
+		text := e.Bytes(row)
+		return text, text != nil && written.IsNull(text)
+	}, err
 }
 
-// ProjectList binds and compiles a list. A nil one is all columns.
-func (c *Compiler) ProjectList(list List) (*Projection, error) {
-	outputs, err := list.BindOrAll(c.Schema)
-	if err != nil {
-		return nil, err
-	}
-	return c.Project(outputs)
-}
-
-// Len returns the number of outputs.
+// Len returns the number of cells.
 func (p *Projection) Len() int { return len(p.cells) }
 
-// Text returns output i of the current row.
-func (p *Projection) Text(i int, row *batch.Rows) []byte { return p.cells[i](row) }
-
-// Columns returns the outputs' columns, or nil unless all are copied unchanged.
-func (p *Projection) Columns() []int { return p.plain }
-
-// Append appends the row's outputs as a line holds them, with tabs between. There must be one.
+// Append appends the current row's cells.
 func (p *Projection) Append(dst []byte, row *batch.Rows) []byte {
 	if p.plain != nil {
-		dst = row.AppendFields(dst, p.plain)
-	} else {
-		for _, cell := range p.cells {
-			dst = append(value.AppendEscaped(dst, cell(row)), '\t')
-		}
+		return row.AppendFields(dst, p.plain)
 	}
-	return dst[:len(dst)-1]
+	return p.appendComputed(dst, row)
+}
+
+func (p *Projection) appendComputed(dst []byte, row *batch.Rows) []byte {
+	for _, cell := range p.cells {
+		text, isLiteral := cell(row)
+		if isLiteral {
+			dst = value.AppendLiteralMark(dst)
+		}
+		dst = batch.EndCell(value.AppendEscaped(dst, text))
+	}
+	return dst
+}
+
+// Write is Append for a row that is too long to hold twice.
+func (p *Projection) Write(out *batch.Builder, row *batch.Rows) {
+	for _, cell := range p.cells {
+		text, isLiteral := cell(row)
+		if isLiteral {
+			out.Buf = value.AppendLiteralMark(out.Buf)
+		}
+		out.ExtendText(text)
+		out.EndCell()
+	}
 }

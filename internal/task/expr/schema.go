@@ -11,7 +11,6 @@ import (
 	"relstream/internal/base/phrase"
 	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
-	"relstream/internal/format/delimited"
 )
 
 // A Ref is a column as the user wrote it.
@@ -28,25 +27,25 @@ func (r Ref) isLast() bool { return strings.EqualFold(r.Name, "last") }
 // AllColumns is how a command speaks of all its table's columns.
 var AllColumns = Ref{Name: "last"}
 
-// WantsOf collects what refs say about the named table. In a join, positions
+// References collects what refs say about the named table. In a join, positions
 // count only if they are qualified.
-func WantsOf(name string, joined bool, refs []Ref) ident.References {
-	var wants ident.References
+func References(name string, joined bool, refs []Ref) ident.References {
+	var own ident.References
 	for _, r := range refs {
-		switch own := ident.Same(r.Table, name); {
-		case !own && r.Table != "":
-			wants.Guesses = append(wants.Guesses, r.Table+"."+r.Name)
+		switch isOwn := ident.Same(r.Table, name); {
+		case !isOwn && r.Table != "":
+			own.Guesses = append(own.Guesses, r.Table+"."+r.Name)
 		case r.Position == 0 && r.isLast():
-			wants.All = true
+			own.All = true
 		case r.Position == 0 && r.guess:
-			wants.Guesses = append(wants.Guesses, r.Name)
+			own.Guesses = append(own.Guesses, r.Name)
 		case r.Position == 0:
-			wants.Names = append(wants.Names, r.Name)
-		case own || !joined:
-			wants.Width = max(wants.Width, r.Position)
+			own.Names = append(own.Names, r.Name)
+		case isOwn || !joined:
+			own.Width = max(own.Width, r.Position)
 		}
 	}
-	return wants
+	return own
 }
 
 // A Column is one field of the rows that expressions read.
@@ -74,21 +73,21 @@ type Table struct {
 	Columns []int
 }
 
-// NewSchema returns the schema of one table.
-func NewSchema(name string, l *delimited.Layout) *Schema {
+// NewSchema returns the schema of one table. Its columns' names are nil if it has no header.
+func NewSchema(name string, names []string, types []value.Type) *Schema {
 	s := &Schema{}
-	s.Default = s.AddTable(name, l)
+	s.Default = s.AddTable(name, names, types)
 	s.Named = s.Default
 	return s
 }
 
 // AddTable appends a table's columns and returns their indexes.
-func (s *Schema) AddTable(name string, l *delimited.Layout) []int {
-	t, unnamed := Table{Name: name}, !l.Named()
-	for i := range l.Width {
-		column := Column{Table: name, Type: l.Type(i), Unnamed: unnamed}
-		if l.Names != nil {
-			column.Name = l.Names[i]
+func (s *Schema) AddTable(name string, names []string, types []value.Type) []int {
+	t, unnamed := Table{Name: name}, !ident.AreGiven(names)
+	for i := range types {
+		column := Column{Table: name, Type: types[i], Unnamed: unnamed}
+		if names != nil {
+			column.Name = names[i]
 		}
 		t.Columns, s.Columns = append(t.Columns, len(s.Columns)), append(s.Columns, column)
 	}
@@ -121,7 +120,8 @@ func (s *Schema) named(columns []int, name string) []int {
 			folded = append(folded, c)
 		}
 	}
-	if len(exact) == 1 && !slices.ContainsFunc(folded, func(c int) bool { return s.Columns[c].Table != s.Columns[exact[0]].Table }) {
+	isElsewhere := func(c int) bool { return s.Columns[c].Table != s.Columns[exact[0]].Table }
+	if len(exact) == 1 && !slices.ContainsFunc(folded, isElsewhere) {
 		return exact
 	}
 	if exact == nil && folded == nil && !strings.ContainsFunc(name, isNoWordRune) {

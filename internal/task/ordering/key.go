@@ -3,8 +3,8 @@ package ordering
 import (
 	"errors"
 	"math"
+	"strings"
 
-	"relstream/hadoop/streaming"
 	"relstream/internal/core/batch"
 	"relstream/internal/core/value"
 	"relstream/internal/task/expr"
@@ -26,37 +26,64 @@ type Key struct {
 	exprs  []expr.Expr
 }
 
-// CheckFlags checks that --by, --per and --limit, which is negative if not given, go together.
-func CheckFlags(by, per expr.List, limit int) error {
-	switch {
-	case by == nil:
-		return errors.New("give --by, as in --by 'grade desc, name'")
-	case per != nil && limit < 0:
-		return errors.New("--per needs --limit, the number of rows to keep for each group")
+// ParseFlags reads --by and --per, and checks that they go with --limit, which is negative if not given.
+func ParseFlags(byText, perText string, limit int) (by, per expr.List, err error) {
+	if by, err = expr.ParseOrder(byText); err != nil {
+		return nil, nil, err
 	}
-	return nil
+	per, err = expr.ParseList(perText)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case by == nil:
+		return nil, nil, errors.New("give --by, as in --by 'grade desc, name'")
+	case per != nil && limit < 0:
+		return nil, nil, errors.New("--per needs --limit, the number of rows to keep for each group")
+	}
+	return by, per, nil
 }
 
-// NewKey compiles the lists of --by and --per.
-func NewKey(c *expr.Compiler, by, per expr.List) (*Key, error) {
-	outputs, err := by.Bind(c.Schema)
-	if err != nil {
-		return nil, err
+// A Term is one column of an order.
+type Term struct {
+	Value      *expr.Node
+	Descending bool
+}
+
+// Terms returns those of a bound --by.
+func Terms(by expr.Outputs) []Term {
+	var terms []Term
+	for _, o := range by {
+		terms = append(terms, Term{o.Node, o.Descending})
 	}
-	exprs, err := c.Outputs(outputs)
-	if err != nil {
-		return nil, err
+	return terms
+}
+
+// Describe lists some terms for people.
+func Describe(terms []Term) string {
+	labels := make([]string, len(terms))
+	for i, term := range terms {
+		labels[i] = term.Value.Label
+		if term.Descending {
+			labels[i] += " desc"
+		}
 	}
-	k := &Key{exprs: exprs}
-	for i, e := range exprs {
-		k.Columns, k.values = append(k.Columns, NewColumn(e)), append(k.values, c.Ranked(e))
-		k.Columns[i].descending = outputs[i].Descending
+	return strings.Join(labels, ", ")
+}
+
+// NewKey compiles an order within each group of per.
+func NewKey(c *expr.Compiler, by []Term, per []*expr.Node) (*Key, error) {
+	k := &Key{}
+	for _, term := range by {
+		e, err := c.Compile(term.Value)
+		if err != nil {
+			return nil, err
+		}
+		column := NewColumn(e)
+		column.descending = term.Descending
+		k.Columns, k.values, k.exprs = append(k.Columns, column), append(k.values, c.Ranked(e)), append(k.exprs, e)
 	}
-	group, err := per.Bind(c.Schema)
-	if err != nil {
-		return nil, err
-	}
-	k.Group, err = wire.NewKey(c, group, nil)
+	var err error
+	k.Group, err = wire.NewKey(c, per, nil)
 	return k, err
 }
 
@@ -74,7 +101,8 @@ func (k *Key) AppendStart(dst []byte, row *batch.Rows, size int) []byte {
 			}
 		}
 		v := k.values[i](row)
-		if column.Note(v); !v.Kind.IsNumeric() {
+		column.Note(v)
+		if !v.Kind.IsNumeric() {
 			v.Plain = v.Plain[:min(len(v.Plain), size)]
 		}
 		dst = value.AppendSortKey(dst, v, column.descending)
@@ -83,7 +111,7 @@ func (k *Key) AppendStart(dst []byte, row *batch.Rows, size int) []byte {
 }
 
 // Write writes the whole sort key of a row that AppendStart has seen.
-func (k *Key) Write(out *streaming.Writer, row *batch.Rows) {
+func (k *Key) Write(out *batch.Builder, row *batch.Rows) {
 	for i, column := range k.Columns {
 		out.Buf = value.WriteSortKey(out.Buf, k.values[i](row), column.descending, func(buf []byte) []byte {
 			out.Buf = buf
@@ -93,19 +121,13 @@ func (k *Key) Write(out *streaming.Writer, row *batch.Rows) {
 	}
 }
 
-// LongestBound is how many bytes of a key decide which reducer gets it.
-const LongestBound = 1024
-
-// TokenOptions makes KeyFieldBasedPartitioner look at a key's Token alone.
-const TokenOptions = "-k1.1,1.4"
-
-// Token returns four bytes which that partitioner sends to reducer i of n. This
-// is how a hash partitioner comes to deal out ranges.
-func Token(i, n int) []byte {
-	token := []byte("AAAA")
-	rest := (i + n - int(streaming.Hash(0, token))%n) % n
-	for at := len(token) - 1; at >= 0; at, rest = at-1, rest/31 {
-		token[at] += byte(rest % 31)
+// AppendRouting appends as much of the row's key as decides which reducer gets it.
+func (k *Key) AppendRouting(dst []byte, row *batch.Rows, isLimited bool) []byte {
+	start := len(dst)
+	if isLimited {
+		dst = k.Group.AppendSorted(dst, row)
+	} else {
+		dst = k.AppendStart(dst, row, LongestBound)
 	}
-	return token
+	return dst[:min(len(dst), start+LongestBound)]
 }

@@ -10,15 +10,13 @@ import (
 
 	"relstream/internal/base/command"
 	"relstream/internal/base/phrase"
+	"relstream/internal/base/report"
 	"relstream/internal/core/value"
 	"relstream/internal/task/expr"
 )
 
-// CounterPrefix starts the names of the counters that carry tallies.
-const CounterPrefix = "ordered column "
-
-// MaxCounted is how many columns may report through counters, of which Hadoop allows 120.
-const MaxCounted = 16
+// maxCounted is how many columns may report through counters, of which Hadoop allows 120.
+const maxCounted = 16
 
 // The counters of a column.
 const (
@@ -52,7 +50,8 @@ func (c *Column) Note(v value.Value) {
 		c.typed++
 	case v.Kind != value.Text || c.isText || len(v.Text) == 0:
 	case value.IsPlaceholder(v.Text):
-		if c.placeholders++; c.placeholder == "" {
+		c.placeholders++
+		if c.placeholder == "" {
 			c.placeholder = string(v.Text)
 		}
 	case !value.NeedsSpelling(v.Text):
@@ -67,11 +66,28 @@ func (c *Column) Note(v value.Value) {
 }
 
 func counterName(index int, what string) string {
-	return fmt.Sprintf("%s%d: %s", CounterPrefix, index+1, what)
+	return fmt.Sprintf("%s%d: %s", report.OrderPrefix, index+1, what)
 }
 
-// Tally adds what the column has seen to counters, as column number index.
-func (c *Column) Tally(counters map[string]int64, index int) {
+// Report ends a mapper that has ordered some columns: it hands their
+// tallies to the verb or, without one, judges them itself.
+func Report(columns []*Column, r *report.Report) error {
+	for i, column := range columns {
+		if r.Supervised && i < maxCounted {
+			column.tally(r.Counters, i)
+			continue
+		}
+		own := map[string]int64{}
+		column.tally(own, i)
+		if err := Check(column.label, own, i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tally adds what the column has seen to counters, as column number index.
+func (c *Column) tally(counters map[string]int64, index int) {
 	for what, n := range map[string]int64{
 		balance:    2*(c.typed+c.oddNumbers+c.oddDates) - c.other,
 		oddNumbers: c.oddNumbers, oddDates: c.oddDates, placeholders + c.placeholder: c.placeholders,
@@ -82,24 +98,24 @@ func (c *Column) Tally(counters map[string]int64, index int) {
 	}
 }
 
-// Check returns an error if the counters show that the column's order would mislead.
-func (c *Column) Check(counters map[string]int64, index int) error {
+// Check returns an error if the counters show that the order of column number index would mislead.
+func Check(label string, counters map[string]int64, index int) error {
 	count := func(what string) int64 { return counters[counterName(index, what)] }
-	asText := fmt.Sprintf("to order it as text, give --types %s=text", c.label)
+	asText := fmt.Sprintf("to order it as text, give --types %s=text", label)
 	if count(balance) <= 0 {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(counters)) {
 		if word, ok := strings.CutPrefix(name, counterName(index, placeholders)); ok {
-			return fmt.Errorf("%w; %s", PlaceholderAmongNumbers(c.label, []byte(word)), asText)
+			return fmt.Errorf("%w; %s", PlaceholderAmongNumbers(label, []byte(word)), asText)
 		}
 	}
 	if count(oddNumbers) > 0 {
 		return fmt.Errorf("%s has numbers with commas or signs of no one meaning; %s, or --types %[1]s=number; %[3]s",
-			c.label, value.DecimalAdvice, asText)
+			label, value.DecimalAdvice, asText)
 	}
 	if count(oddDates) > 0 {
-		return fmt.Errorf("%s has dates in a spelling of no one meaning; %s; %s", c.label, value.DateAdvice, asText)
+		return fmt.Errorf("%s has dates in a spelling of no one meaning; %s; %s", label, value.DateAdvice, asText)
 	}
 	return nil
 }

@@ -31,19 +31,20 @@ type Key struct {
 
 type keyColumn struct {
 	expr.Expr
-	index  int
-	reader *value.Reader // if it is a column of the table
+	index   int
+	reader  *value.Reader // if it is a column of the table
+	written *value.Reader // of the column that the key will become
 }
 
 // NewKey compiles the columns of a key. matches is nil, or has one for each.
-func NewKey(c *expr.Compiler, outputs []expr.Output, matches []expr.Match) (*Key, error) {
+func NewKey(c *expr.Compiler, nodes []*expr.Node, matches []expr.Match) (*Key, error) {
 	if matches == nil {
-		matches = make([]expr.Match, len(outputs))
+		matches = make([]expr.Match, len(nodes))
 	}
-	exprs := make([]expr.Expr, len(outputs))
-	for i, o := range outputs {
+	exprs := make([]expr.Expr, len(nodes))
+	for i, n := range nodes {
 		var err error
-		if exprs[i], err = c.Matched(o, matches[i]); err != nil {
+		if exprs[i], err = c.Matched(n, matches[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +56,7 @@ func KeyOf(exprs ...expr.Expr) *Key {
 	k := &Key{}
 	for _, e := range exprs {
 		index, reader := e.Column()
-		k.columns = append(k.columns, keyColumn{e, index, reader})
+		k.columns = append(k.columns, keyColumn{e, index, reader, value.NewReader(e.Type)})
 	}
 	return k
 }
@@ -90,8 +91,9 @@ func (k *Key) appendColumns(dst []byte, row *batch.Rows) (_ []byte, hasNull bool
 		v, start := c.Value(row), len(dst)
 		dst, hasNull = value.AppendKey(dst, v), hasNull || v.Kind == value.Null
 		switch {
-		case v.Kind == value.Null && !k.KeepNulls, v.Kind == value.Text, v.Kind == value.Stray:
-		case !bytes.Equal(v.Text, dst[start:]):
+		case v.Kind == value.Null && !k.KeepNulls, v.Kind == value.Stray:
+		case v.Kind == value.Text && !c.needsLiteralMark(v):
+		case v.Kind == value.Text, !bytes.Equal(v.Text, dst[start:]):
 			k.spell(c, v, i-spelled)
 			spelled = i + 1
 		}
@@ -115,7 +117,8 @@ func (k *Key) AppendSorted(dst []byte, row *batch.Rows) []byte {
 	for i := range k.columns {
 		c := &k.columns[i]
 		v := c.Value(row)
-		if dst = value.AppendSortKey(dst, v, false); c.mayBeVersion(v) {
+		dst = value.AppendSortKey(dst, v, false)
+		if c.mayBeVersion(v) {
 			k.spell(c, v, i-spelled)
 			spelled = i + 1
 		}
@@ -131,11 +134,19 @@ func (k *Key) spell(c *keyColumn, v value.Value, skipped int) {
 	for range 2 * skipped {
 		k.Spelling = append(k.Spelling, separator...)
 	}
+	if c.needsLiteralMark(v) {
+		k.Spelling = value.AppendLiteralMark(k.Spelling)
+	}
 	k.Spelling = append(value.AppendEscaped(k.Spelling, v.Text), separator...)
 	if c.mayBeVersion(v) {
 		k.Spelling = value.AppendEscaped(k.Spelling, []byte(c.Label))
 	}
 	k.Spelling = append(k.Spelling, separator...)
+}
+
+// needsLiteralMark reports whether a value's key would read as null. That of empty text has the mark itself.
+func (c *keyColumn) needsLiteralMark(v value.Value) bool {
+	return v.Kind == value.Text && len(v.Text) > 0 && c.written.IsNull(v.Text)
 }
 
 // mayBeVersion reports whether a value is a bare fraction in a column that nothing has declared to be numbers.
@@ -168,10 +179,12 @@ func AppendAsSpelled(dst, key, spelling []byte) []byte {
 	for more := true; more; {
 		var column, text []byte
 		column, key, more = bytes.Cut(key, separator)
-		if text, _, spelling = cutSpelledColumn(spelling); len(text) > 0 {
+		text, _, spelling = cutSpelledColumn(spelling)
+		if len(text) > 0 {
 			column = text
 		}
-		if dst = append(dst, column...); more {
+		dst = append(dst, column...)
+		if more {
 			dst = append(dst, '\t')
 		}
 	}

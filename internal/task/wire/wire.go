@@ -8,8 +8,10 @@ package wire
 
 import (
 	"fmt"
+	"strconv"
 
 	"relstream/internal/base/phrase"
+	"relstream/internal/core/batch"
 )
 
 // Foreign is the error for a line in a reducer's input that its mapper would not write.
@@ -17,6 +19,9 @@ func Foreign(mapper string, key, value []byte) error {
 	line := fmt.Appendf(nil, "%.100s\t%.100s", key, value)
 	return fmt.Errorf("%s is not a line from %s with matching flags", phrase.Excerpt(line), mapper)
 }
+
+// AppendCount appends a count as a cell.
+func AppendCount(dst []byte, n int64) []byte { return batch.EndCell(strconv.AppendInt(dst, n, 10)) }
 
 // Count reads a decimal count, or reports false.
 func Count(text []byte) (n int64, ok bool) {

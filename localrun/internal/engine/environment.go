@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"relstream/hadoop/streaming"
-	"relstream/internal/task/operator"
+	"relstream/internal/task/frame"
 )
 
 // inherited are the caller's variables that a task sees. On YARN it sees none,
@@ -36,7 +36,7 @@ var perTaskOldNames = map[string]string{
 
 // ownProperties are those that are worked out as the job runs.
 func (t *task) ownProperties() map[string]string {
-	memory := cmp.Or(t.Properties.Get(operator.MemoryProperty), strconv.Itoa(t.budget.Task))
+	memory := cmp.Or(t.Properties.Get(frame.MemoryProperty), strconv.Itoa(t.budget.Task))
 	own := map[string]string{
 		"mapreduce.job.id":                            "job_" + t.id,
 		"mapreduce.job.maps":                          strconv.Itoa(len(t.splits)),
@@ -47,7 +47,7 @@ func (t *task) ownProperties() map[string]string {
 		"mapreduce.task.ismap":                        strconv.FormatBool(t.kind == mapTask),
 		"mapreduce.task.output.dir":                   "file:" + t.outputDir,
 		"mapreduce.output.fileoutputformat.outputdir": "file:" + t.Output.Dir,
-		operator.MemoryProperty:                       memory,
+		frame.MemoryProperty:                          memory,
 	}
 	if cwd, err := os.Getwd(); err == nil {
 		own["mapreduce.job.working.dir"] = "file:" + cwd

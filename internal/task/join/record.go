@@ -1,0 +1,127 @@
+package join
+
+import (
+	"bytes"
+
+	"relstream/hadoop/streaming"
+	"relstream/internal/core/batch"
+	"relstream/internal/core/value"
+	"relstream/internal/task/wire"
+)
+
+// Tags on the wire. Table i has firstTag+i, or firstNullTag+i if the row's key is null.
+const (
+	firstTag     = 'a'
+	firstNullTag = 'A'
+	// The reference layout's rows, which are joined without their key.
+	FactoryTag = '1'
+	AddressTag = '2'
+)
+
+// Tag returns the cell that follows the key of a row of table i, from a mapper that was given type t.
+func (t Type) Tag(i int, keyIsNull bool) []byte {
+	tag := byte(firstTag + i)
+	if keyIsNull {
+		tag = byte(firstNullTag + i)
+	}
+	return batch.EndCell(append([]byte{tag}, letters[t]...))
+}
+
+// A Record is what follows the key in a line from a mapper.
+type Record struct {
+	Table     int
+	KeyIsNull bool
+	// IsReference is set for a row of the reference layout, which has no Letter.
+	IsReference bool
+	Letter      []byte
+	Part        Part
+
+	space []byte
+}
+
+// Parse fills r, which is valid as long as the line is. It reports false for a line that no mapper of ours writes.
+func (r *Record) Parse(line []byte) bool {
+	var spelling []byte
+	if Part(line).IsSpelled() {
+		spelling, line = streaming.Cut(line)
+	}
+	if len(line) == 0 {
+		return false
+	}
+	tag, columns := line[0], line[1:]
+	r.Letter = nil
+	if len(columns) > 0 && columns[0] != '\t' {
+		r.Letter, columns = columns[:1], columns[1:]
+	}
+	if len(columns) > 0 && columns[0] != '\t' {
+		return false
+	}
+	r.Part = columns
+	if spelling != nil {
+		r.space = append(append(r.space[:0], spelling...), columns...)
+		r.Part = r.space
+	}
+	switch {
+	case tag-firstTag < MaxTables:
+		r.Table, r.KeyIsNull, r.IsReference = int(tag-firstTag), false, false
+	case tag-firstNullTag < MaxTables:
+		r.Table, r.KeyIsNull, r.IsReference = int(tag-firstNullTag), true, false
+	case tag == FactoryTag || tag == AddressTag:
+		r.Table, r.KeyIsNull, r.IsReference = int(tag-FactoryTag), false, true
+	default:
+		return false
+	}
+	return true
+}
+
+// A Part is one table's share of a joined row: its spelling of the key, if it has
+// one, and then each kept column after a tab.
+type Part []byte
+
+// SpellingPart returns the Part that has only a key's Spelling, which may be empty.
+func SpellingPart(spelling []byte) Part { return spelling[min(len(spelling), 1):] }
+
+// AppendPart appends the Part of a key's Spelling, which may be empty, and some cells.
+func AppendPart(dst, spelling, cells []byte) Part {
+	dst = append(dst, SpellingPart(spelling)...)
+	if len(cells) > 0 {
+		dst = append(append(dst, '\t'), batch.Unended(cells)...)
+	}
+	return dst
+}
+
+// Padding stands in for a row of width kept columns.
+func Padding(width int) Part { return bytes.Repeat([]byte{'\t'}, width) }
+
+// IsSpelled reports whether the part starts with a spelling.
+func (p Part) IsSpelled() bool { return len(p) > 0 && p[0] == value.Escape }
+
+// Width counts the kept columns.
+func (p Part) Width() int { return bytes.Count(p, []byte{'\t'}) }
+
+// AppendCells appends the kept columns.
+func (p Part) AppendCells(dst []byte) []byte {
+	if p.IsSpelled() {
+		p = p.afterSpelling()
+	}
+	if len(p) == 0 {
+		return dst
+	}
+	return batch.EndCell(streaming.Append(dst, p[1:]))
+}
+
+func (p Part) afterSpelling() Part {
+	if tab := bytes.IndexByte(p, '\t'); tab >= 0 {
+		return p[tab:]
+	}
+	return nil
+}
+
+// AppendKey appends a key's columns as cells, as this part spells them.
+func (p Part) AppendKey(dst, key []byte) []byte {
+	if !p.IsSpelled() {
+		return batch.EndCell(wire.AppendColumns(dst, key))
+	}
+	spelling, _ := wire.CutSpelling(p)
+	return batch.EndCell(wire.AppendAsSpelled(dst, key, spelling))
+}
