@@ -1,4 +1,3 @@
-// Package format names a table after its path. The packages below it read and write the formats of tables.
 package format
 
 import (
