@@ -13,6 +13,14 @@ const fullSize = 128 << 10
 // EndCell ends the cell that has been appended to dst. A cell is a field as a line holds it.
 func EndCell(dst []byte) []byte { return append(dst, '\t') }
 
+// AtLeastOne returns lines that end in the cells of a row, with a null for one that starts at start and has none.
+func AtLeastOne(lines []byte, start int) []byte {
+	if len(lines) == start {
+		return EndCell(lines)
+	}
+	return lines
+}
+
 // Unended returns some cells without the end of the last, for a place where more may be added to that.
 func Unended(cells []byte) []byte { return cells[:len(cells)-1] }
 
@@ -72,13 +80,9 @@ func (b *Builder) Drain() {
 // EndCell ends the current cell.
 func (b *Builder) EndCell() { b.Buf = EndCell(b.Buf) }
 
-// EndRow ends a row, all of whose cells have been ended. One without cells gets a null.
+// EndRow ends a row of one cell or more, all of which have been ended.
 func (b *Builder) EndRow() {
-	if last := len(b.Buf) - 1; last >= 0 && b.Buf[last] == '\t' {
-		b.Buf[last] = '\n'
-	} else {
-		b.Buf = append(b.Buf, '\n')
-	}
+	b.Buf[len(b.Buf)-1] = '\n'
 	if len(b.Buf) >= b.flushAt {
 		b.flush()
 	}
@@ -93,6 +97,9 @@ func (b *Builder) Flush() error {
 // Err returns the consumer's first error.
 func (b *Builder) Err() error { return b.err }
 
+// flush is kept out of line so that EndRow and Drain, which run for each row, can be inlined.
+//
+//go:noinline
 func (b *Builder) flush() {
 	if len(b.Buf) > 0 {
 		b.pass(b.Buf)

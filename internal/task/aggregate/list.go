@@ -25,7 +25,8 @@ func (list) compile(c *expr.Compiler, arg *expr.Node) (encoder, error) {
 func (list) finish(values *sortedValues, out *batch.Builder) {
 	for isFirst := true; values.more(); values.advance() {
 		for range values.count {
-			writeItem(out, values.value, isFirst)
+			out.Buf = streaming.Append(appendComma(out.Buf, isFirst), values.value)
+			out.Drain()
 			isFirst = false
 		}
 	}
@@ -37,15 +38,15 @@ func (list) result() expr.Expr { return expr.Expr{} }
 func WriteList(out *batch.Builder, values *extsort.Values) {
 	isFirst := true
 	for item, ok := values.Next(); ok; item, ok = values.Next() {
-		writeItem(out, item, isFirst)
+		out.Buf = streaming.Append(appendComma(out.Buf, isFirst), item)
+		out.Drain()
 		isFirst = len(item) == 0 // nulls come first
 	}
 }
 
-func writeItem(out *batch.Builder, item []byte, isFirst bool) {
-	if !isFirst {
-		out.Buf = append(out.Buf, ',')
+func appendComma(dst []byte, isFirst bool) []byte {
+	if isFirst {
+		return dst
 	}
-	out.Buf = streaming.Append(out.Buf, item)
-	out.Drain()
+	return append(dst, ',')
 }

@@ -34,7 +34,8 @@ type Record struct {
 	// IsReference is set for a row of the reference layout, which has no Letter.
 	IsReference bool
 	Letter      []byte
-	Part        Part
+	// Unended is the row's Part without its last tab.
+	Unended []byte
 
 	space []byte
 }
@@ -56,10 +57,10 @@ func (r *Record) Parse(line []byte) bool {
 	if len(columns) > 0 && columns[0] != '\t' {
 		return false
 	}
-	r.Part = columns
+	r.Unended = columns
 	if spelling != nil {
 		r.space = append(append(r.space[:0], spelling...), columns...)
-		r.Part = r.space
+		r.Unended = r.space
 	}
 	switch {
 	case tag-firstTag < MaxTables:
@@ -74,47 +75,31 @@ func (r *Record) Parse(line []byte) bool {
 	return true
 }
 
-// A Part is one table's share of a joined row: its spelling of the key, if it has
-// one, and then each kept column after a tab.
+// Width counts the row's kept columns.
+func (r *Record) Width() int { return bytes.Count(r.Unended, []byte{'	'}) }
+
+// A Part is one table's share of a joined row, as cells: its spelling of the key,
+// which is empty as a rule, and then each kept column.
 type Part []byte
 
-// SpellingPart returns the Part that has only a key's Spelling, which may be empty.
-func SpellingPart(spelling []byte) Part { return spelling[min(len(spelling), 1):] }
-
-// AppendPart appends the Part of a key's Spelling, which may be empty, and some cells.
-func AppendPart(dst, spelling, cells []byte) Part {
-	dst = append(dst, SpellingPart(spelling)...)
-	if len(cells) > 0 {
-		dst = append(append(dst, '\t'), batch.Unended(cells)...)
-	}
-	return dst
+// AppendPart appends the start of a Part, which is a key's Spelling or lack of one. The kept cells follow.
+func AppendPart(dst, spelling []byte) Part {
+	return batch.EndCell(append(dst, spelling[min(len(spelling), 1):]...))
 }
 
 // Padding stands in for a row of width kept columns.
-func Padding(width int) Part { return bytes.Repeat([]byte{'\t'}, width) }
+func Padding(width int) Part { return bytes.Repeat([]byte{'	'}, 1+width) }
 
 // IsSpelled reports whether the part starts with a spelling.
 func (p Part) IsSpelled() bool { return len(p) > 0 && p[0] == value.Escape }
 
-// Width counts the kept columns.
-func (p Part) Width() int { return bytes.Count(p, []byte{'\t'}) }
-
-// AppendCells appends the kept columns.
-func (p Part) AppendCells(dst []byte) []byte {
-	if p.IsSpelled() {
-		p = p.afterSpelling()
+// Kept returns the cells of the kept columns.
+func (p Part) Kept() []byte {
+	end := 0
+	for p[end] != '	' {
+		end++
 	}
-	if len(p) == 0 {
-		return dst
-	}
-	return batch.EndCell(streaming.Append(dst, p[1:]))
-}
-
-func (p Part) afterSpelling() Part {
-	if tab := bytes.IndexByte(p, '\t'); tab >= 0 {
-		return p[tab:]
-	}
-	return nil
+	return p[end+1:]
 }
 
 // AppendKey appends a key's columns as cells, as this part spells them.

@@ -100,7 +100,7 @@ func (j *merger) gather(group *streaming.Groups) (present join.Tables, err error
 			continue
 		}
 		present |= 1 << r.Table
-		j.spools[r.Table].add(r.Part)
+		j.spools[r.Table].add(r.Unended)
 	}
 	return present, nil
 }
@@ -111,7 +111,7 @@ func (j *merger) check(r *join.Record) error {
 	if err := j.kind.Follows(string(r.Letter)); err != nil {
 		return err
 	}
-	if width := r.Part.Width(); j.kind.Pads() && width != j.Widths[r.Table] {
+	if width := r.Width(); j.kind.Pads() && width != j.Widths[r.Table] {
 		widths := strings.ReplaceAll(strings.Trim(fmt.Sprint(j.Widths), "[]"), " ", ",")
 		return fmt.Errorf("--widths is %s, but that of table %d, besides its key, is %d", widths, r.Table+1, width)
 	}
@@ -122,15 +122,18 @@ func (j *merger) emitAlone(r *join.Record) {
 	if j.kind.Joins(1<<r.Table, len(j.spools)) == 0 {
 		return
 	}
+	j.cells = batch.EndCell(append(j.cells[:0], r.Unended...))
+	line, own := j.out.Buf, join.Part(j.cells)
 	if j.keyed {
-		j.out.Buf = r.Part.AppendKey(j.out.Buf, j.key)
+		line = own.AppendKey(line, j.key)
 	}
 	for i, part := range j.padding {
 		if i == r.Table {
-			part = r.Part
+			part = own
 		}
-		j.out.Buf = part.AppendCells(j.out.Buf)
+		line = append(line, part.Kept()...)
 	}
+	j.out.Buf = batch.AtLeastOne(line, len(j.out.Buf))
 	j.out.EndRow()
 }
 
@@ -143,45 +146,58 @@ func (j *merger) emit(tables join.Tables) error {
 	first := tables.First()
 	s := j.spools[first]
 	s.rewind()
+	start, isPlain := 0, false // the length of the cells before the first table's, and whether they have no spelling
 	for part, ok := s.next(); ok && j.out.Err() == nil; part, ok = s.next() {
-		j.cells = j.cells[:0]
-		if j.keyed {
-			j.cells = part.AppendKey(j.cells, j.key)
+		if !isPlain || part.IsSpelled() {
+			j.begin(first, part)
+			start, isPlain = len(j.cells), !part.IsSpelled()
 		}
-		for _, padding := range j.padding[:first] {
-			j.cells = padding.AppendCells(j.cells)
-		}
-		if err := j.extend(first, part); err != nil {
+		j.cells = streaming.Append(j.cells[:start], part.Kept())
+		if err := j.combine(first + 1); err != nil {
 			return err
 		}
 	}
 	return s.err
 }
 
-// extend writes the cells so far, then a part of table i, and then each combination of the later tables' rows.
-func (j *merger) extend(i int, part join.Part) error {
-	if i == len(j.spools)-1 {
-		j.out.Buf = part.AppendCells(streaming.Append(j.out.Buf, j.cells))
-		j.out.EndRow()
+// begin starts the cells with the key, as a part of the first joined table spells it, and pads the tables before that.
+func (j *merger) begin(first int, part join.Part) {
+	j.cells = j.cells[:0]
+	if j.keyed {
+		j.cells = part.AppendKey(j.cells, j.key)
+	}
+	for _, padding := range j.padding[:first] {
+		j.cells = append(j.cells, padding.Kept()...)
+	}
+}
+
+// combine writes the cells so far before each combination of the rows of table i and those after it.
+func (j *merger) combine(i int) error {
+	for ; i < len(j.spools) && !j.tables.Has(i); i++ {
+		j.cells = append(j.cells, j.padding[i].Kept()...)
+	}
+	if i == len(j.spools) {
+		j.write(nil)
 		return nil
 	}
-	size := len(j.cells)
-	j.cells = part.AppendCells(j.cells)
-	err := j.combine(i + 1)
-	j.cells = j.cells[:size]
-	return err
-}
-
-func (j *merger) combine(i int) error {
-	if !j.tables.Has(i) {
-		return j.extend(i, j.padding[i])
-	}
-	s := j.spools[i]
+	s, size, isLast := j.spools[i], len(j.cells), i == len(j.spools)-1
 	s.rewind()
 	for part, ok := s.next(); ok && j.out.Err() == nil; part, ok = s.next() {
-		if err := j.extend(i, part); err != nil {
+		if isLast { // spares a copy
+			j.write(part.Kept())
+			continue
+		}
+		j.cells = append(j.cells[:size], part.Kept()...)
+		if err := j.combine(i + 1); err != nil {
 			return err
 		}
 	}
 	return s.err
+}
+
+// write writes a row of the cells so far and some more.
+func (j *merger) write(more []byte) {
+	line := streaming.Append(streaming.Append(j.out.Buf, j.cells), more)
+	j.out.Buf = batch.AtLeastOne(line, len(j.out.Buf))
+	j.out.EndRow()
 }

@@ -1,9 +1,13 @@
 package op
 
 import (
+	"slices"
+
+	"relstream/hadoop/streaming"
 	"relstream/internal/core/batch"
 	"relstream/internal/core/offheap"
 	"relstream/internal/task/join"
+	"relstream/internal/task/wire"
 )
 
 // A prober joins the streamed rows of a HashJoin against its copies.
@@ -18,7 +22,10 @@ type prober struct {
 	all, whenMatched   join.Tables
 	matched, unmatched int64
 
-	keys keyBatch
+	keys         keyBatch
+	mayBeSpelled bool // the key of some row that is joined with this batch
+	space        []byte
+
 	// The row that is being joined, and each copy's part of its next combination.
 	row    *batch.Rows
 	key    []byte
@@ -41,6 +48,7 @@ func (p *prober) join(t *Task, rows *batch.Rows) error {
 		return err
 	}
 	p.row = rows
+	p.mayBeSpelled = p.keys.spelled || slices.ContainsFunc(p.copies, func(c *tableCopy) bool { return c.spelled })
 	s := p.keys.side
 	for k, i := range p.keys.Rows {
 		isOneRow := p.probe(k)
@@ -71,13 +79,17 @@ func (p *prober) probe(k int) (isOneRow bool) {
 		p.tables = p.kind.Joins(present, len(p.copies)+1)
 		return false
 	}
-	hashes := p.keys.Hashes
-	for _, c := range p.copies {
+	hashes, isOneRow, isFirstMatch := p.keys.Hashes, true, false
+	for i, c := range p.copies {
 		c.set.Prefetch(hashes, k)
-		if value := c.set.Find(hashes[k], p.key); value != nil {
-			c.found = offheap.At[chain](value)
-			present |= 1 << c.table
+		value := c.set.Find(hashes[k], p.key)
+		if value == nil {
+			continue
 		}
+		found := offheap.At[chain](value)
+		c.found, present = found, present|1<<c.table
+		p.parts[i], _ = c.row(found.first)
+		isOneRow, isFirstMatch = isOneRow && found.rows == 1, isFirstMatch || !found.matched
 	}
 	if present != p.all {
 		p.unmatched++
@@ -85,15 +97,13 @@ func (p *prober) probe(k int) (isOneRow bool) {
 		return false
 	}
 	p.matched++
-	p.tables, isOneRow = p.whenMatched, p.whenMatched == p.all
-	for i, c := range p.copies {
-		if !c.found.matched { // a needless write would have to go back to memory
+	p.tables = p.whenMatched
+	if isFirstMatch { // a needless write would have to go back to memory
+		for _, c := range p.copies {
 			c.found.matched = true
 		}
-		p.parts[i], _ = c.row(c.found.first)
-		isOneRow = isOneRow && c.found.rows == 1
 	}
-	return isOneRow
+	return isOneRow && p.tables == p.all
 }
 
 // combine writes a row for each combination of the rows of copy i and those after it.
@@ -118,18 +128,22 @@ func (p *prober) combine(i int) {
 // write writes one joined row, unless the streamed row turns out to be bad.
 func (p *prober) write() {
 	line, s := p.out.Buf, p.keys.side
-	if p.keyed {
+	switch {
+	case !p.keyed:
+	case p.mayBeSpelled:
 		line = p.speller().AppendKey(line, p.key)
+	default:
+		line = batch.EndCell(wire.AppendColumns(line, p.key))
 	}
 	for _, part := range p.parts[:p.streamed] {
-		line = part.AppendCells(line)
+		line = streaming.Append(line, part.Kept())
 	}
 	line = s.kept.Append(line, p.row)
 	for _, part := range p.parts[p.streamed:] {
-		line = part.AppendCells(line)
+		line = streaming.Append(line, part.Kept())
 	}
 	if s.Fault == nil {
-		p.out.Buf = line
+		p.out.Buf = batch.AtLeastOne(line, len(p.out.Buf))
 		p.out.EndRow()
 	}
 }
@@ -139,5 +153,6 @@ func (p *prober) speller() join.Part {
 	if first := p.tables.First(); first < p.streamed {
 		return p.parts[first]
 	}
-	return join.SpellingPart(p.keys.spelling(p.row))
+	p.space = join.AppendPart(p.space[:0], p.keys.spelling(p.row))
+	return p.space
 }

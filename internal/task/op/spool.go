@@ -3,6 +3,8 @@ package op
 import (
 	"encoding/binary"
 
+	"relstream/internal/core/batch"
+
 	"relstream/internal/core/extsort"
 	"relstream/internal/core/offheap"
 	"relstream/internal/task/join"
@@ -19,6 +21,7 @@ type spool struct {
 
 	store   *extsort.Store
 	writer  *extsort.RunWriter
+	space   []byte
 	spilled bool
 	run     extsort.Run
 	cursor  extsort.Cursor
@@ -29,13 +32,15 @@ func newSpool(budget int) *spool {
 	return &spool{memory: offheap.Alloc(budget + 1)[:0], store: store, writer: store.NewWriter()}
 }
 
-func (s *spool) add(row join.Part) {
+// add takes a join.Part without its last tab.
+func (s *spool) add(unended []byte) {
 	s.rows++
-	if len(s.memory)+4+len(row) <= cap(s.memory) {
-		s.memory = append(binary.LittleEndian.AppendUint32(s.memory, uint32(len(row))), row...)
+	if size := len(unended) + 1; len(s.memory)+4+size <= cap(s.memory) {
+		s.memory = batch.EndCell(append(binary.LittleEndian.AppendUint32(s.memory, uint32(size)), unended...))
 		return
 	}
-	s.writer.Add(row, 0)
+	s.space = batch.EndCell(append(s.space[:0], unended...))
+	s.writer.Add(s.space, 0)
 	s.spilled = true
 }
 

@@ -17,6 +17,7 @@ type tableCopy struct {
 	table   int
 	set     *keyset.Set
 	padding join.Part
+	spelled bool   // some row has a spelling of its key
 	found   *chain // for the row that is being joined
 }
 
@@ -43,7 +44,6 @@ func (j *Join) load(t *Task, spec JoinSide, budget int) (*tableCopy, error) {
 	}
 	c := &tableCopy{table: spec.Table, set: keyset.New(budget, chainSize), padding: join.Padding(len(spec.Kept))}
 	keys := &keyBatch{side: s}
-	var cells []byte
 	var part join.Part
 	err = spec.Input.Run(t, batch.AsFields(func(rows *batch.Rows) error {
 		if err := keys.gather(t, rows); err != nil {
@@ -55,12 +55,11 @@ func (j *Join) load(t *Task, spec JoinSide, budget int) (*tableCopy, error) {
 			}
 			c.set.Prefetch(keys.Hashes, k)
 			rows.Seek(i)
-			cells = s.kept.Append(cells[:0], rows)
+			part = s.kept.Append(join.AppendPart(part[:0], keys.spelling(rows)), rows)
 			var err error
 			if s.Fault != nil {
 				err = t.reject(rows, i, &s.Compiler)
 			} else {
-				part = join.AppendPart(part[:0], keys.spelling(rows), cells)
 				err = c.add(keys.Hashes[k], keys.Key(k), part)
 			}
 			if err != nil {
@@ -85,6 +84,7 @@ func (c *tableCopy) add(hash uint64, key []byte, part join.Part) error {
 	} else {
 		binary.LittleEndian.PutUint32(c.set.Bytes(rows.last), uint32(ref))
 	}
+	c.spelled = c.spelled || part.IsSpelled()
 	rows.last = ref
 	rows.rows++
 	return nil
