@@ -74,7 +74,7 @@ bench-cluster) exec "$root/hadoop/cluster/cluster.sh" bench "${@:2}" ;;
 cluster) exec "$root/hadoop/cluster/cluster.sh" "${@:2}" ;;
 lint)
 	cd "$root"
-	go vet -tags hadoop,cluster,duckdb,large,bench ./...
+	go vet -tags hadoop,cluster,duckdb,large,bench,stages ./...
 	golangci-lint run
 	git grep -lzE '^#!.*sh$' | xargs -0 shellcheck
 	;;

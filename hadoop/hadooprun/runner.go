@@ -149,7 +149,8 @@ func (r *runner) submit(ctx context.Context, job *driver.Job, output string) (*s
 		}
 		heap := r.containers.larger(&s.jobLog)
 		if heap == 0 {
-			return nil, &driver.TaskError{Status: s.replanStatus(job), Err: r.containers.explain(err, &s.jobLog, isRerun)}
+			err = r.containers.explain(err, &s.jobLog, isRerun)
+			return nil, &driver.TaskError{Status: s.replanStatus(job), Err: err}
 		}
 		say("a %s task ran out of memory, as it does on a very long line; running again with a heap of %d MiB",
 			s.failedPhase(), heap)

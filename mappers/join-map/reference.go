@@ -75,8 +75,8 @@ func (r *referenceKeys) skip(split *format.Split, number int64, line []byte) err
 	if r.numberless <= maxNumberless {
 		return nil
 	}
-	return split.Fail(number, fmt.Errorf("%s is one of more than %d rows in a row with a whole number at neither end; %s",
-		phrase.Excerpt(line), maxNumberless, sayWhich))
+	const message = "%s is one of more than %d rows in a row with a whole number at neither end; %s"
+	return split.Fail(number, fmt.Errorf(message, phrase.Excerpt(line), maxNumberless, sayWhich))
 }
 
 func write(out *batch.Builder, key []byte, tag byte, name []byte) {

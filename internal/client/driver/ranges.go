@@ -88,7 +88,9 @@ func (e *execution) sampleInJob(ctx context.Context, s *plan.Stage, job *Job, fi
 		Inputs: slices.Clone(file.Inputs), Reduce: &op.Bounds{Ranges: job.Reducers}, Output: lines.Shuffle{},
 	}
 	for i, sort := range s.Sorts() {
-		file.Inputs[i].Map = &op.SampleKeys{Order: sort.Order, Ranges: job.Reducers, InputSize: s.Size, Input: sort.Input}
+		file.Inputs[i].Map = &op.SampleKeys{
+			Order: sort.Order, Ranges: job.Reducers, InputSize: s.Size, Input: sort.Input,
+		}
 	}
 	if err := e.shipStage(sample, file, nil); err != nil {
 		return "", err

@@ -202,4 +202,3 @@ func ParseTypes(list string, most int) ([]Type, error) {
 	}
 	return types, nil
 }
-

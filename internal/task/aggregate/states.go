@@ -37,11 +37,10 @@ func (p *Plan) newStates(space *space) *states {
 // writePartial writes a group's partial result.
 func (s *states) writePartial(out *batch.Builder, key, state []byte) {
 	out.Add(key)
-	line := append(out.Buf, s.signature...)
+	out.Buf = append(out.Buf, s.signature...)
 	for _, a := range s.accumulators {
-		line = a.appendPartial(line, state[a.offset:])
+		out.Buf = a.appendPartial(out.Buf, state[a.offset:])
 	}
-	out.Buf = line
 	out.EndRow()
 }
 

@@ -88,7 +88,8 @@ func (c *Compiler) compareNumbers(o outcome, left, right Expr) (testFunc, error)
 	}, nil
 }
 
-// compareWithConstant is the commonest test, with no calls but for parsing. read is for a field that is no plain number.
+// compareWithConstant is the commonest test, with no calls but for parsing.
+// read is for a field that is no plain number.
 func compareWithConstant(column int, read NumberFunc, constant decimal.Number, o outcome) testFunc {
 	bound := decimal.NewBound(constant)
 	return func(row *batch.Rows) truth {

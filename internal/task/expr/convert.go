@@ -113,8 +113,8 @@ func (e Expr) isPlainColumn() bool { return e.column != nil && e.column.ReadsPla
 
 func (c *Compiler) notNumber(label string, text []byte) {
 	if _, isDate := value.ScanDate(text); isDate {
-		c.fault("%s is %s, which is a date and not a number; write a date as '2024-01-31', or see year(), date() and --null",
-			label, phrase.Excerpt(text))
+		c.fault("%s is %s, which is a date and not a number; "+
+			"write a date as '2024-01-31', or see year(), date() and --null", label, phrase.Excerpt(text))
 		return
 	}
 	c.fault("%s is %s, which %s", label, phrase.Excerpt(text), Remedy(label, text, "a number"))

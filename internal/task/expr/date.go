@@ -44,14 +44,25 @@ func year(c *Compiler, args []Expr) (Expr, error) {
 // A datePart is one step of a format: a strftime letter, or a byte that must be there.
 type datePart struct{ letter, literal byte }
 
-// dateSpellings are tried in order at each place in a format.
-var dateSpellings = []struct {
+// A dateSpelling is how a format may write a part.
+type dateSpelling struct {
 	text   string
 	letter byte
-}{
-	{"%Y", 'Y'}, {"%y", 'y'}, {"%m", 'm'}, {"%-m", 'm'}, {"%d", 'd'}, {"%-d", 'd'}, {"%e", 'd'}, {"%b", 'b'}, {"%B", 'b'},
+}
+
+// starts reports whether a format starts with the spelling. Letter case counts only after a percent sign.
+func (s dateSpelling) starts(format string) bool {
+	start := format[:min(len(s.text), len(format))]
+	return start == s.text || s.text[0] != '%' && strings.EqualFold(start, s.text)
+}
+
+// dateSpellings are tried in order at each place in a format.
+var dateSpellings = []dateSpelling{
+	{"%Y", 'Y'}, {"%y", 'y'}, {"%m", 'm'}, {"%-m", 'm'},
+	{"%d", 'd'}, {"%-d", 'd'}, {"%e", 'd'}, {"%b", 'b'}, {"%B", 'b'},
 	{"%H", 'H'}, {"%I", 'H'}, {"%M", 'H'}, {"%S", 'H'}, {"%p", 'a'}, {"%a", 'a'}, {"%A", 'a'},
-	{"yyyy", 'Y'}, {"yy", 'y'}, {"month", 'b'}, {"mon", 'b'}, {"mmmm", 'b'}, {"mmm", 'b'}, {"mm", 'm'}, {"m", 'm'}, {"dd", 'd'}, {"d", 'd'},
+	{"yyyy", 'Y'}, {"yy", 'y'}, {"month", 'b'}, {"mon", 'b'}, {"mmmm", 'b'}, {"mmm", 'b'},
+	{"mm", 'm'}, {"m", 'm'}, {"dd", 'd'}, {"d", 'd'},
 }
 
 func parseDateFormat(format string) ([]datePart, error) {
@@ -60,7 +71,7 @@ func parseDateFormat(format string) ([]datePart, error) {
 	for rest := format; rest != ""; {
 		part, size := datePart{literal: rest[0]}, 1
 		for _, s := range dateSpellings {
-			if strings.HasPrefix(rest, s.text) || s.text[0] != '%' && len(rest) >= len(s.text) && strings.EqualFold(rest[:len(s.text)], s.text) {
+			if s.starts(rest) {
 				part, size = datePart{letter: s.letter}, len(s.text)
 				break
 			}
@@ -72,7 +83,8 @@ func parseDateFormat(format string) ([]datePart, error) {
 	}
 	lacks := func(letter byte) bool { return !slices.Contains(letters, letter) }
 	if len(letters) != 3 || lacks('d') || lacks('m') || lacks('y') {
-		return nil, fmt.Errorf("the format %q needs one day, one month and one year, as in '%%d/%%m/%%Y' or 'DD/MM/YYYY'", format)
+		return nil, fmt.Errorf("the format %q needs one day, one month and one year, "+
+			"as in '%%d/%%m/%%Y' or 'DD/MM/YYYY'", format)
 	}
 	return parts, nil
 }

@@ -102,7 +102,8 @@ func (p *parser) fail(at int, format string, args ...any) {
 
 // node makes a node that runs from start to the last token consumed.
 func (p *parser) node(start int, o Op, text string, args ...*Node) *Node {
-	n := &Node{Op: o, Word: text, Args: args, source: p.source, start: start, end: max(start, p.tokens[max(p.next-1, 0)].end)}
+	last := p.tokens[max(p.next-1, 0)]
+	n := &Node{Op: o, Word: text, Args: args, source: p.source, start: start, end: max(start, last.end)}
 	for _, arg := range args {
 		n.depth, n.size = max(n.depth, arg.depth+1), n.size+arg.size+1
 	}

@@ -165,7 +165,8 @@ func (s *Schema) Resolve(r Ref) (int, error) {
 	case r.isLast() && len(columns) > 0:
 		return columns[len(columns)-1], nil
 	case r.Position > 0:
-		return 0, fmt.Errorf("there is no column %d: %s has %s", r.Position, cmp.Or(r.Table, s.subject()), phrase.Plural(int64(len(columns)), "column"))
+		return 0, fmt.Errorf("there is no column %d: %s has %s",
+			r.Position, cmp.Or(r.Table, s.subject()), phrase.Plural(int64(len(columns)), "column"))
 	}
 	return 0, fmt.Errorf("unknown column %q; %s", r.Name, s.known())
 }
@@ -202,7 +203,8 @@ func (s *Schema) known() string {
 			names = append(names, s.Columns[c].Name)
 		}
 		if strings.Join(names, "") == "" {
-			parts = append(parts, fmt.Sprintf("%s has no header (see --header), so its columns are $1 to $%d", t.Name, len(t.Columns)))
+			const unnamed = "%s has no header (see --header), so its columns are $1 to $%d"
+			parts = append(parts, fmt.Sprintf(unnamed, t.Name, len(t.Columns)))
 		} else {
 			parts = append(parts, fmt.Sprintf("the columns of %s are %s", t.Name, strings.Join(names, ", ")))
 		}

@@ -23,7 +23,8 @@ func (v *InvertKeys) Run(t *Task, consumer batch.Consumer) error {
 	if err != nil {
 		return err
 	}
-	p := &pairer{compiler: c, by: exprs[0], listed: exprs[1], key: wire.KeyOf(exprs[0]), out: batch.NewBuilder(consumer)}
+	by, listed := exprs[0], exprs[1]
+	p := &pairer{compiler: c, by: by, listed: listed, key: wire.KeyOf(by), out: batch.NewBuilder(consumer)}
 	if err := t.feed(v.Input, p.out, func(rows *batch.Rows) error { return p.pairAll(t, rows) }); err != nil {
 		return err
 	}

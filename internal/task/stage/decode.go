@@ -41,7 +41,9 @@ func newDecoder(text string) *decoder {
 	d := &decoder{}
 	d.Init(strings.NewReader(text))
 	d.Mode = scanner.ScanIdents | scanner.ScanStrings | scanner.ScanComments | scanner.SkipComments
-	d.IsIdentRune = func(r rune, _ int) bool { return r == '.' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	d.IsIdentRune = func(r rune, _ int) bool {
+		return r == '.' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	}
 	d.Error = func(*scanner.Scanner, string) {} // a damaged token fails where it is used
 	d.take()
 	return d

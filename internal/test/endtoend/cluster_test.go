@@ -84,7 +84,7 @@ func TestClusterShowsTheMappersOwnMessage(t *testing.T) {
 	f.write("t.csv", "a,b\n1,2\n3\n4,5\n6,7\n")
 	h := upload(t, f)
 	project := words("hadooprun project --columns a -D mapreduce.map.maxattempts=1", h.at("t.csv"), "-o", h.at("out"))
-	h.fails(project, "project-map: hdfs://", "t.csv, line 3: the row has 1 field")
+	h.fails(project, "query-map: hdfs://", "t.csv, line 3: the row has 1 field")
 	h.fails(words("hadoop fs -ls", h.at("out")), "No such file")
 }
 

@@ -16,7 +16,7 @@ func TestClusterShowsATasksOwnMessageWithoutGatheredLogs(t *testing.T) {
 	home.write("t.csv", "a,b\n1,2\n3\n4,5\n6,7\n")
 	f := asUser(t, "unlogged", home).atOddSite(t, "yarn-site.xml", "yarn.nodemanager.remote-app-log-dir", "/nowhere")
 	r := f.fails(words("hadooprun project t.csv --columns a -D mapreduce.map.maxattempts=1 -o out"),
-		"project-map: hdfs://", "t.csv, line 3: the row has 1 field")
+		"query-map: hdfs://", "t.csv, line 3: the row has 1 field")
 	logs := f.with("HADOOP_CLIENT_OPTS=").try("yarn", "logs", "-applicationId", applicationOf(t, r.stderr))
 	if strings.Contains(logs.stdout, "line 3") {
 		t.Error("the logs are within reach after all")

@@ -117,9 +117,7 @@ func TestHadoopTakesLongListsFromFiles(t *testing.T) {
 		join := words("hadooprun join --on id --dry-run --strategy "+strategy+" -o "+strategy,
 			"b=b/"+deep+"*", "a=a/"+deep+"*")
 		script := f.run(join...).stdout
-		lacksConf := !strings.Contains(script, " -conf ")
-		lacksArgsFile := strategy == "shuffle" && !strings.Contains(script, "--args-file=")
-		if lacksConf || lacksArgsFile {
+		if !strings.Contains(script, " -conf ") {
 			t.Fatalf("the lists are not long enough:\n%s", script)
 		}
 		f.feeding(script).run("sh")

@@ -16,7 +16,7 @@ func TestAnInputThatChangesFailsTheJob(t *testing.T) {
 	for change, says := range map[string]string{
 		"head -c 100 in > part; cat part > in": "was truncated",
 		"seq 5000 9999 > new; mv new in":       "was replaced",
-		"seq 2 90000 > in":                     "was replaced",
+		"seq 2 90000 1<> in":                   "was replaced",
 		"seq 10 >> in":                         "", // a log may grow
 	} {
 		for _, stage := range []string{"-mapper task.sh", "-mapper cat -reducer task.sh"} {
@@ -54,7 +54,7 @@ func TestAnUnreadableFolderUnderAGlobIsAnError(t *testing.T) {
 	t.Cleanup(func() { f.sh("chmod 755 logs/b; rm -r " + dir) })
 	f.write("logs/a/t.csv", clean)
 	f.write("logs/b/t.csv", clean)
-	f.sh("cp " + bin + "/{localrun,project-map} .; chmod -R a+rwX .; chmod 0 logs/b")
+	f.sh("cp " + bin + "/{localrun,query-map} .; chmod -R a+rwX .; chmod 0 logs/b")
 	for _, job := range []string{
 		"project logs/*/t.csv --columns 1",
 		"project logs/*/*.csv --columns 1",

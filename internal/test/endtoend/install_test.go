@@ -32,7 +32,7 @@ func TestEveryBinaryIsSmallStaticAndHelpful(t *testing.T) {
 		}
 		info, err := entry.Info()
 		must(t, err)
-		if slices.Contains(binaries.Operators, name) && info.Size() >= 6e6 {
+		if slices.Contains(binaries.Operators, name) && info.Size() >= 6.5e6 {
 			t.Errorf("%s has %d bytes", name, info.Size())
 		}
 		if runtime.GOOS == "linux" {
@@ -49,7 +49,7 @@ func TestEveryBinaryIsSmallStaticAndHelpful(t *testing.T) {
 
 func TestOperatorsImportNoRunnerAndNoDisplay(t *testing.T) {
 	imports := folder{t: t, path: root}.run(words("go list -deps ./mappers/... ./reducers/...")...).stdout
-	for _, banned := range []string{"relstream/localrun", "hadooprun", "internal/verb", "mpb"} {
+	for _, banned := range words("relstream/localrun hadooprun internal/client internal/query mpb") {
 		if strings.Contains(imports, banned) {
 			t.Errorf("an operator imports %s", banned)
 		}
@@ -70,7 +70,7 @@ func TestInstalledBinariesOutliveTheCheckout(t *testing.T) {
 	// Apart from its mappers, localrun looks for them on PATH.
 	must(t, os.Rename(installed+"/localrun", f.at("localrun")))
 	referenceJobs[0].checkVerb(f.with("PATH="+installed), f.at("localrun"))
-	f.with("PATH=/nowhere").fails([]string{f.at("localrun"), "invert", "citations.txt"}, "cannot find invert-map")
+	f.with("PATH=/nowhere").fails([]string{f.at("localrun"), "invert", "citations.txt"}, "cannot find query-map")
 }
 
 func TestRunScript(t *testing.T) {

@@ -163,7 +163,7 @@ func TestLargeArchives(t *testing.T) {
 	// localrun stands in for one.
 	dryRun := words("invert citations.txt -o out --dry-run --hadoop none --streaming-jar s.jar")
 	script := f.run(append([]string{f.at("../bin/hadooprun")}, dryRun...)...).stdout
-	if !strings.Contains(script, "#invert-map.x86_64") || !strings.Contains(script, "#invert-map.aarch64") {
+	if !strings.Contains(script, "#query-map.x86_64") || !strings.Contains(script, "#query-map.aarch64") {
 		t.Fatal(script)
 	}
 	if runtime.GOOS == "linux" {

@@ -232,7 +232,7 @@ func TestAggregateAgainstMathBig(t *testing.T) {
 		}
 		var want []string
 		for key, members := range groups {
-			fields := append(strings.Split(key, "\t")[:keys], naiveAggregates(members, 2, 3)...)
+			fields := slices.Concat(strings.Split(key, "\t")[:keys], naiveAggregates(members, 2, 3))
 			want = append(want, strings.Join(fields, "\t"))
 		}
 		byVerb, _ := t.verb(append([]string{"aggregate", "a.txt", "--compute", compute}, by...)...)

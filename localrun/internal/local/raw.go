@@ -32,7 +32,9 @@ func runWatched(ctx context.Context, job *jobconf.Job, options engine.Options) (
 	p := &engine.Progress{}
 	share := func(done, total int64) float64 { return float64(done) / float64(max(total, 1)) }
 	bar := progress.Start(func() (mapped, reduced float64) {
-		return share(p.MappedBytes.Load(), p.InputBytes.Load()), share(p.ReducedRecords.Load(), p.ShuffledRecords.Load())
+		mapped = share(p.MappedBytes.Load(), p.InputBytes.Load())
+		reduced = share(p.ReducedRecords.Load(), p.ShuffledRecords.Load())
+		return mapped, reduced
 	}, job.Reducers > 0)
 	defer bar.Stop()
 	options.Progress, options.Stderr = p, bar
