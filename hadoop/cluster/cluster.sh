@@ -53,13 +53,14 @@ down) docker rm --force --volumes "$name" ;;
 test)
 	start_private
 	go -C "$root" test -c -tags cluster -o "$work/relstream/internal/test/endtoend/tests" ./internal/test/endtoend
+	go -C "$root" build -tags stages -o "$work/relstream/rank/" ./localrun ./hadoop/hadooprun
 	env -u GOOS -u GOARCH "$root/run.sh" dist "$work/dist" >/dev/null
 	mv "$work"/dist/*-linux-"$GOARCH".tar.gz "$work/relstream/release.tar.gz"
 	data=${RELSTREAM_DATA:-$root/../shared/data}
 	[[ ! -d $data ]] || { cp -R "$data" "$work/relstream/data" && chmod -R u+w "$work"; }
 	finish_starting
 	docker exec --env CI --env RELSTREAM_BIN=/opt/relstream/bin --env RELSTREAM_DATA=/opt/relstream/data \
-		--env RELSTREAM_ARCHIVE=/opt/relstream/release.tar.gz \
+		--env RELSTREAM_ARCHIVE=/opt/relstream/release.tar.gz --env RELSTREAM_RANK_BIN=/opt/relstream/rank \
 		--workdir /opt/relstream/internal/test/endtoend "$name" ./tests -test.v -test.timeout 25m -test.run '^TestCluster' "${@:2}"
 	;;
 bench)

@@ -23,20 +23,29 @@ var (
 	inCI    = os.Getenv("CI") != "" // where everything is installed, so that what is missing is a failure
 )
 
+// builds is where the tests put the binaries that they build.
+var builds string
+
+// build compiles some packages into a new folder, and returns that.
+func build(name, tags string, packages ...string) string {
+	dir := filepath.Join(builds, name)
+	flags := []string{"build", "-ldflags=-s -w", "-tags=urfave_cli_no_docs," + tags, "-o", dir + "/"}
+	cmd := exec.Command("go", append(flags, packages...)...)
+	cmd.Dir, cmd.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("%v\n%s", err, out))
+	}
+	return dir
+}
+
 func TestMain(m *testing.M) {
+	var err error
+	if builds, err = os.MkdirTemp("", "relstream-bin-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(builds)
 	if bin == "" {
-		var err error
-		bin, err = os.MkdirTemp("", "relstream-bin-")
-		if err != nil {
-			panic(err)
-		}
-		defer os.RemoveAll(bin)
-		build := exec.Command("go", "build", "-ldflags=-s -w", "-tags=urfave_cli_no_docs", "-o", bin+"/", "./...")
-		build.Dir = root
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := build.CombinedOutput(); err != nil {
-			panic(fmt.Sprintf("%v\n%s", err, out))
-		}
+		bin = build("bin", "", "./...")
 	}
 	if err := os.Setenv("PATH", bin+":"+os.Getenv("PATH")); err != nil {
 		panic(err)
