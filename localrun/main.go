@@ -54,7 +54,8 @@ func main() {
 func run(ctx context.Context, args []string) error {
 	runner, runRaw := &local.Runner{}, local.RunRaw
 	if len(args) > 0 && args[0] == "check" {
-		args, runner.Instead, runRaw = args[1:], check.Run, check.Run
+		args, runRaw = args[1:], check.Run
+		runner.Instead = func(ctx context.Context, job []string) error { return check.RunPlanned(ctx, args, job) }
 	}
 	switch {
 	case len(args) == 0:

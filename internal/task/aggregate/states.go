@@ -41,6 +41,9 @@ func (s *states) writePartial(out *batch.Builder, key, state []byte) {
 	for _, a := range s.accumulators {
 		out.Buf = a.appendPartial(out.Buf, state[a.offset:])
 	}
+	if len(s.accumulators) == 0 { // the signature shares the first one's cell
+		out.EndCell()
+	}
 	out.EndRow()
 }
 

@@ -7,7 +7,7 @@ import (
 	"relstream/internal/task/expr"
 )
 
-// Project makes a row of some expressions from each row.
+// Project makes a row of one expression or more from each row.
 type Project struct {
 	Columns []*expr.Node
 	Input   Operator

@@ -27,12 +27,16 @@ const statusDiffers = 2
 // A checker runs one job's variants.
 type checker struct {
 	args    []string
+	verb    []string // the command line that planned the job, or nil
 	scratch string
 	runs    int
 }
 
 // Run checks the job of a Streaming command line. Its output folder is not touched.
-func Run(ctx context.Context, args []string) (err error) {
+func Run(ctx context.Context, args []string) error { return RunPlanned(ctx, nil, args) }
+
+// RunPlanned is Run for the job that a verb's command line has planned.
+func RunPlanned(ctx context.Context, verb, args []string) (err error) {
 	if options, err := streamargs.Parse(args); err == nil && !options.Has("output") {
 		args = append(slices.Clone(args), "-output", "out")
 	}
@@ -43,7 +47,7 @@ func Run(ctx context.Context, args []string) (err error) {
 	for _, note := range job.Notes {
 		say("note: %s", note)
 	}
-	c := &checker{args: args}
+	c := &checker{args: args, verb: verb}
 	if c.scratch, err = os.MkdirTemp("", "localrun-check-"); err != nil {
 		return err
 	}
@@ -71,12 +75,17 @@ func say(format string, args ...any) { fmt.Fprintf(os.Stderr, "localrun check: "
 
 // argsFor puts a variant's properties last among the generic options, where they win.
 func (c *checker) argsFor(v variant) []string {
-	end := streamargs.CountGeneric(c.args)
-	args := slices.Clone(c.args[:end])
-	for _, property := range v.properties {
-		args = append(args, "-D", property)
+	return slices.Insert(slices.Clone(c.args), streamargs.CountGeneric(c.args), v.flags()...)
+}
+
+// repeat returns a command that runs a variant. A verb must plan its job again, as its stage's file will be gone.
+func (c *checker) repeat(v variant) string {
+	args := c.argsFor(v)
+	if c.verb != nil {
+		endOfFlags := slices.Index(slices.Concat(c.verb, []string{"--"}), "--")
+		args = slices.Insert(slices.Clone(c.verb), endOfFlags, v.flags()...)
 	}
-	return append(args, c.args[end:]...)
+	return command.ForShell(append([]string{local.Self()}, args...)...)
 }
 
 func (c *checker) run(ctx context.Context, v variant) (engine.Result, error) {
@@ -103,12 +112,11 @@ func (c *checker) compare(ctx context.Context, first variant, want engine.Result
 	} else if evidence == "" {
 		return os.RemoveAll(filepath.Join(c.scratch, strconv.Itoa(c.runs)))
 	}
-	repeat := func(v variant) string { return command.ForShell(append([]string{local.Self()}, c.argsFor(v)...)...) }
 	return command.WithStatus(statusDiffers, errors.New(strings.Join([]string{
 		"the result differs with " + v.description + ".",
 		v.assumption,
 		evidence,
-		"To repeat this run:", "  " + repeat(v),
-		"To repeat the first, with which it was compared:", "  " + repeat(first),
+		"To repeat this run:", "  " + c.repeat(v),
+		"To repeat the first, with which it was compared:", "  " + c.repeat(first),
 	}, "\n")))
 }

@@ -16,6 +16,14 @@ type variant struct {
 	properties  []string
 }
 
+func (v variant) flags() []string {
+	var flags []string
+	for _, property := range v.properties {
+		flags = append(flags, "-D", property)
+	}
+	return flags
+}
+
 const (
 	assumesRepeatable = "The job assumes that it runs only once: it is not deterministic " +
 		"(random numbers, the time, a task id?), and Hadoop reruns tasks."
