@@ -15,7 +15,7 @@ import (
 )
 
 // Version is what --version prints.
-const Version = "0.3.0"
+const Version = "0.4.0"
 
 // A Command is a binary or one of its verbs.
 type Command struct {

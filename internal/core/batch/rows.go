@@ -55,6 +55,10 @@ type Rows struct {
 	at      int     // the current row's first field
 }
 
+// EndOfFile is a batch without rows, with which a reader may end a file. An operator then passes on
+// the rows that it has built, so that a fault in one of them is met while its file is still being read.
+var EndOfFile = &Rows{}
+
 // Len returns the number of rows.
 func (r *Rows) Len() int { return r.Count }
 

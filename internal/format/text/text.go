@@ -55,6 +55,9 @@ func (f *Format) Read(split *format.Split, consumer batch.Consumer) error {
 	for err == nil && r.Next() {
 		err = consumer(&r.Rows)
 	}
+	if err == nil {
+		err = consumer(batch.EndOfFile)
+	}
 	count(in.Report.Counters, r.Tidied)
 	return cmp.Or(in.CheckUnchanged(), in.explain(cmp.Or(err, r.Err()), r))
 }

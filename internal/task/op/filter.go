@@ -37,6 +37,9 @@ func (f *Filter) Run(t *Task, out batch.Consumer) error {
 		return out(&picked)
 	}
 	return f.Input.Run(t, batch.AsFields(func(rows *batch.Rows) error {
+		if rows == batch.EndOfFile {
+			return out(rows)
+		}
 		for i := range rows.Len() {
 			rows.Seek(i)
 			switch isTrue := passes(rows); {

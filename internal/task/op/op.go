@@ -76,6 +76,9 @@ func Tree(root Operator) string { return phrase.Tree(root, Operator.Inputs) }
 // feed runs an input, and calls visit with each of its batches as fields. It stops once out has failed.
 func (t *Task) feed(input Operator, out *batch.Builder, visit batch.Consumer) error {
 	return input.Run(t, batch.AsFields(func(rows *batch.Rows) error {
+		if rows == batch.EndOfFile {
+			return out.Flush()
+		}
 		return cmp.Or(visit(rows), out.Err())
 	}))
 }
