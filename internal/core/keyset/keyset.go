@@ -93,10 +93,16 @@ func (s *Set) resize(n int) {
 // wait for memory passes while the keys before them are dealt with.
 func (s *Set) Prefetch(hashes []uint64, i int) {
 	const ahead = 8
-	if s.used < 256<<10 || i+2*ahead >= len(hashes) {
+	if s.used < 256<<10 || len(hashes) < 2*ahead {
 		return
 	}
-	hash, shift := hashes[i+ahead], s.shift&63
+	if i == 0 { // the first keys have none before them
+		for before := -2 * ahead; before < 0; before++ {
+			s.Prefetch(hashes, before)
+		}
+	}
+	last := len(hashes) - 1
+	hash, shift := hashes[min(max(i+ahead, 0), last)], s.shift&63
 	near := (*[4]uint64)(s.slots[hash>>shift:][:4]) // the key is nearly always in one of these
 	slot := near[3]
 	for _, earlier := range [3]uint64{near[2], near[1], near[0]} {
@@ -105,7 +111,7 @@ func (s *Set) Prefetch(hashes []uint64, i int) {
 		}
 	}
 	entry := s.arena[int(Ref(slot))*word:]
-	slots := s.slotRegion[hashes[i+2*ahead]>>shift*word:]
+	slots := s.slotRegion[hashes[min(i+2*ahead, last)]>>shift*word:]
 	simd.Prefetch(&slots[0], &slots[3*word], &entry[0], &entry[63])
 }
 
