@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/urfave/cli/v2"
+
 	"relstream/internal/base/scratch"
 	"relstream/internal/query/catalog"
-
-	"github.com/urfave/cli/v2"
 )
 
 // A Runner runs planned jobs.

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"relstream/internal/base/scratch"
-
 	"relstream/internal/base/snapshot"
 	"relstream/internal/format/codec"
 )

@@ -7,15 +7,14 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"relstream/internal/format"
-	"relstream/internal/format/folder"
-	"relstream/internal/format/text"
-
 	"relstream/internal/base/phrase"
 	"relstream/internal/core/ident"
 	"relstream/internal/core/value"
+	"relstream/internal/format"
 	"relstream/internal/format/delimited"
+	"relstream/internal/format/folder"
 	"relstream/internal/format/sniff"
+	"relstream/internal/format/text"
 )
 
 // A Use is what a command says of a table's columns.

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"relstream/internal/base/streamargs"
 	"relstream/internal/format/pack"
 	"relstream/internal/task/op"
-
-	"relstream/internal/base/streamargs"
 )
 
 // A Placement is how one job reads some tables.

@@ -9,9 +9,8 @@ import (
 	"os"
 
 	"relstream/internal/base/report"
-	"relstream/internal/format"
-
 	"relstream/internal/core/batch"
+	"relstream/internal/format"
 )
 
 // visitRows calls visit with the rows of the start of a table's file, and reports whether it got to the end.

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	"relstream/internal/core/batch"
-
 	"relstream/internal/core/extsort"
 	"relstream/internal/core/offheap"
 	"relstream/internal/task/join"
