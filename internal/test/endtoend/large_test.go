@@ -153,7 +153,7 @@ func TestLargeArchives(t *testing.T) {
 		t.Skip("there is no archive for this machine")
 	}
 	f.sh("mkdir unpacked && tar -xzf dist/" + own + " -C unpacked --strip-components 1")
-	f.sh("mkdir tools && ln -s $(which sh uname mkdir ln rm) tools/")
+	f.sh("mkdir tools && ln -s $(which sh uname mkdir cat ln rm) tools/")
 	f.path = f.at("unpacked/examples")
 	f = f.with("PATH=" + f.at("../../tools"))
 	for _, j := range referenceJobs {
