@@ -27,16 +27,14 @@ func main() {
 Example:
   query-map --stage mean.stage < students.txt | sort | query-reduce --stage mean.stage`,
 		Flags: []cli.Flag{command.String(&file, stage.FileFlag, "the stage's `FILE`")},
-		Run: func(args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("unexpected argument %q: the input is stdin; see query-map --help", args[0])
-			}
-			return run(p, file)
-		},
+		Run:   func(args []string) error { return run(p, args, file) },
 	})
 }
 
-func run(p *frame.Process, file string) error {
+func run(p *frame.Process, args []string, file string) error {
+	if err := p.RefuseArguments(args); err != nil {
+		return err
+	}
 	s, err := stage.Load(file)
 	if err != nil {
 		return err

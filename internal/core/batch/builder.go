@@ -43,23 +43,15 @@ func NewBuilder(consumer Consumer) *Builder {
 }
 
 // Add appends one cell or more, the last of which is not ended yet, and ends that.
+// What is long is passed on without a copy.
 func (b *Builder) Add(cells []byte) {
 	if len(cells) < fullSize {
 		b.Buf = EndCell(streaming.Append(b.Buf, cells))
 		return
 	}
-	b.Extend(cells)
-	b.EndCell()
-}
-
-// Extend appends to the current cell. What is long is passed on without a copy.
-func (b *Builder) Extend(piece []byte) {
-	if len(piece) < fullSize {
-		b.Buf = streaming.Append(b.Buf, piece)
-		return
-	}
 	b.flush()
-	b.pass(piece)
+	b.pass(cells)
+	b.EndCell()
 }
 
 // ExtendText appends text of any length to the current cell.

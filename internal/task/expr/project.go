@@ -50,9 +50,6 @@ func (c *Compiler) cell(n *Node) (cell, error) {
 	}, err
 }
 
-// Len returns the number of cells.
-func (p *Projection) Len() int { return len(p.cells) }
-
 // Append appends the current row's cells.
 func (p *Projection) Append(dst []byte, row *batch.Rows) []byte {
 	if p.plain != nil {

@@ -68,6 +68,14 @@ func (p *Process) settleMemory() (err error) {
 	return nil
 }
 
+// RefuseArguments returns an error if a process that reads only stdin was given any.
+func (p *Process) RefuseArguments(args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("unexpected argument %q: the input is stdin; see %s --help", args[0], p.Report.Program)
+	}
+	return nil
+}
+
 // Print runs an operator whose rows are the job's result.
 func (p *Process) Print(root op.Operator) error {
 	return op.Run(p.Task, &op.Write{Format: tsv.Format{Header: p.header}, Input: root})

@@ -3,7 +3,6 @@ package frame
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -39,8 +38,8 @@ func (r Reducer) Main(c command.Command, reduce func() error) {
 
 // OpenGroups makes stdin the task's Groups. A reducer takes no arguments.
 func (p *Process) OpenGroups(args []string) error {
-	if len(args) > 0 {
-		return fmt.Errorf("unexpected argument %q: the input is stdin; see %s --help", args[0], p.Report.Program)
+	if err := p.RefuseArguments(args); err != nil {
+		return err
 	}
 	input, err := p.input()
 	if err != nil {

@@ -76,7 +76,7 @@ func (r *Record) Parse(line []byte) bool {
 }
 
 // Width counts the row's kept columns.
-func (r *Record) Width() int { return bytes.Count(r.Unended, []byte{'	'}) }
+func (r *Record) Width() int { return bytes.Count(r.Unended, []byte{'\t'}) }
 
 // A Part is one table's share of a joined row, as cells: its spelling of the key,
 // which is empty as a rule, and then each kept column.
@@ -88,7 +88,7 @@ func AppendPart(dst, spelling []byte) Part {
 }
 
 // Padding stands in for a row of width kept columns.
-func Padding(width int) Part { return bytes.Repeat([]byte{'	'}, 1+width) }
+func Padding(width int) Part { return bytes.Repeat([]byte{'\t'}, 1+width) }
 
 // IsSpelled reports whether the part starts with a spelling.
 func (p Part) IsSpelled() bool { return len(p) > 0 && p[0] == value.Escape }
@@ -96,7 +96,7 @@ func (p Part) IsSpelled() bool { return len(p) > 0 && p[0] == value.Escape }
 // Kept returns the cells of the kept columns.
 func (p Part) Kept() []byte {
 	end := 0
-	for p[end] != '	' {
+	for p[end] != '\t' {
 		end++
 	}
 	return p[end+1:]
